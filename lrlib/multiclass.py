@@ -35,9 +35,11 @@ def error(scores: Array, y: Array) -> Array:
 def softmax_derivative(scores: ArrayLike) -> Array:
     """How p_k moves with score k′: p_k (1 - p_k) if k = k′, else -p_k p_k′."""
     p = softmax(scores)
-    same = np.eye(p.shape[-1])
-    others = p @ (1 - same)  # 1 - p, with no digits lost
-    return p[..., :, None] * np.where(same, others[..., None, :], -p[..., None, :])
+    slopes = -p[..., :, None] * p[..., None, :]
+    k = np.arange(p.shape[-1])
+    slopes[..., k, k] = 0
+    slopes[..., k, k] = -slopes.sum(axis=-1)  # 1 - p_k is the sum of the others
+    return slopes
 
 
 def log_likelihood(W: ArrayLike, X: ArrayLike, y: ArrayLike) -> float:

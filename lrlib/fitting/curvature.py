@@ -1,58 +1,73 @@
-"""Minus the Hessian: exactly, from a sample of the rows, or with extra care for rounding.
+"""Minus the Hessian, and its inverse. The inverse is kept as a factor F, with F Fᵀ the inverse."""
 
-Its inverse is kept as a factor F, with F Fᵀ the inverse.
-"""
-
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import accumulate, pairwise, starmap
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ..checks import Array
-from .objective import BLOCK_CELLS, Objective, Point, Rows
+from .objective import Objective
+from .rows import BLOCK_CELLS
 
 MAX_WEIGHTS = 5000  # a Hessian this wide takes 200 MB
 RESOLUTION = 1e-10  # columns that differ by less than this share cannot be told apart
 
-Solve = Callable[[Array], Array]  # from a gradient to its Newton step
+
+def chunks(objective: Objective) -> list[slice]:
+    """All rows, in pieces whose curvatures stay in the cache."""
+    classes, width = objective.shape
+    return objective.blocks(max(BLOCK_CELLS // 8 // max(width, (classes + 1) ** 2), 4 * width))
 
 
-def spread_out(roots: Array, design: Array) -> Array:
-    """Each example's roots times its features, with one row per weight."""
-    product = roots[:, None] * design[:, None, :]
-    return product.reshape(len(roots) * len(design), -1)
+def narrow_chunks(objective: Objective) -> list[slice]:
+    """All rows, in pieces small enough to spread out."""
+    size = max(BLOCK_CELLS // 8 // objective.size, 2 * objective.size) // objective.shape[0] + 1
+    return objective.blocks(size)
 
 
-def chunks(objective: Objective, rows: Array | None = None) -> Iterator[Rows]:
-    """All rows, or those given, in pieces small enough to spread out."""
-    size = max(BLOCK_CELLS // 4 // objective.size, 2 * objective.size) // objective.shape[0] + 1
-    if rows is None:
-        return objective.blocks(size)
-    return (rows[first : first + size] for first in range(0, len(rows), size))
+def gram(design: Array, shares: Array) -> Array:
+    """Each example's products of two features, times its share, summed."""
+    if len(design) < 32:  # BLAS has a quicker way for small products, so keep to those
+        size = 15_000 // len(design)
+        if design.shape[1] > size:
+            shares = np.broadcast_to(shares, design.shape[1])
+            pieces = (slice(first, first + size) for first in range(0, len(shares), size))
+            return reduce(np.add, (gram(design[:, piece], shares[piece]) for piece in pieces))
+        return (design * shares.astype(design.dtype, copy=False)) @ design.T
+    scaled = design * np.sqrt(np.abs(shares), dtype=design.dtype)
+    return scaled.dot(scaled.T)  # numpy sees that this is symmetric, and does half the work
 
 
-def root_blocks(
-    objective: Objective,
-    theta: Array,
-    rows: Array | None = None,
-    boost: Array | None = None,
-    dtype: DTypeLike = np.float64,
-) -> Iterator[Array]:
-    """Blocks B whose B Bᵀ add up to the rows' curvature, each row counted `boost` times."""
-    done = 0
-    for chunk in chunks(objective, rows):
-        design = objective.design(chunk, dtype)
-        scores = theta.astype(dtype, copy=False) @ design
+def by_pair_of_classes(designs: list[Array], curvatures: Array) -> Array:
+    """The curvature of some examples. Each class has its own design."""
+    if len(designs) == 1:
+        return gram(designs[0], curvatures[0, 0])
+    edges = list(accumulate(map(len, designs), initial=0))
+    total = np.empty((edges[-1], edges[-1]), designs[0].dtype)
+    for j, (own, design) in enumerate(zip(starmap(slice, pairwise(edges)), designs, strict=True)):
+        total[own, own] = gram(design, curvatures[j, j])
+        for k, other in enumerate(starmap(slice, pairwise(edges[: j + 1]))):
+            total[own, other] = (design * curvatures[j, k].astype(design.dtype)) @ designs[k].T
+            total[other, own] = total[own, other].T
+    return total
+
+
+def summed(objective: Objective, theta: Array, dtype: DTypeLike = np.float64) -> Array:
+    """The curvature of all the rows."""
+    total, moved = None, np.count_nonzero(theta[:, :-1])
+    for rows in chunks(objective):
+        design = objective.design(rows, dtype)
+        scores = theta.astype(dtype, copy=False).dot(design) if moved else theta[:, -1:].copy()
         if dtype is np.float32:
-            scores = np.nan_to_num(scores)  # an overflow spoils the factor, which is then refused
-        roots = objective.family.roots(scores)
-        if objective.weights is not None:
-            roots *= np.sqrt(objective.weights[chunk])
-        if boost is not None:
-            roots *= np.sqrt(boost[done : (done := done + design.shape[1])])
-        yield spread_out(roots.astype(dtype, copy=False), design)
+            scores[~np.isfinite(scores)] = 0  # an overflow spoils the sum, which is then refused
+        curvatures = objective.weighted(objective.family.curvatures(scores), rows)
+        part = by_pair_of_classes([design] * len(theta), curvatures)
+        total = part if total is None else np.add(total, part, out=total)
+    assert total is not None
+    return total
 
 
 def ridge_diagonal(objective: Objective, size: int) -> Array:
@@ -61,35 +76,44 @@ def ridge_diagonal(objective: Objective, size: int) -> Array:
     return diagonal
 
 
-def quick_factor(objective: Objective, blocks: Iterable[Array]) -> Array | None:
-    """F by Cholesky's method, or None if rounding would spoil it."""
-    total = None
-    for block in blocks:
-        total = block @ block.T if total is None else np.add(total, block @ block.T, out=total)
-    if total is None:
-        return None
-    limit = 1e9 if total.dtype == np.float64 else 1e5
+def quick_factor(objective: Objective, total: Array, limit: float = 1e9) -> Array | None:
+    """F by Cholesky's method, or None if the variances' inflations add up to more than `limit`.
+
+    A weight's inflation is how many times the other columns multiply its variance.
+    """
     total = total.astype(np.float64, copy=False)
     if objective.l2:
         total.flat[:: len(total) + 1] += ridge_diagonal(objective, len(total))
     try:
-        factor = _inverse_of_triangle(np.linalg.cholesky(total)).T
+        factor = _inverse_of_triangle(np.linalg.cholesky(total).T)
     except np.linalg.LinAlgError:
         return None
-    # How many times each variance is inflated by the other columns.
-    inflation = np.einsum("ij,ij->i", factor, factor) * total.diagonal()
-    return factor if inflation.max() < limit else None
+    return factor if np.vdot(factor.T * total.diagonal(), factor.T) < limit else None
 
 
-def _inverse_of_triangle(lower: Array) -> Array:
+def _inverse_of_triangle(upper: Array) -> Array:
     """By halves, because numpy's inverse does not know that half of the entries are 0."""
-    if len(lower) < 48:
-        return np.linalg.inv(lower)
-    half, inverse = len(lower) // 2, np.zeros(lower.shape)
-    top = inverse[:half, :half] = _inverse_of_triangle(lower[:half, :half])
-    bottom = inverse[half:, half:] = _inverse_of_triangle(lower[half:, half:])
-    inverse[half:, :half] = -bottom @ lower[half:, :half] @ top
+    if len(upper) < 48:
+        return np.linalg.inv(upper)
+    half, inverse = len(upper) // 2, np.zeros(upper.shape, order="F")
+    top = inverse[:half, :half] = _inverse_of_triangle(upper[:half, :half])
+    bottom = inverse[half:, half:] = _inverse_of_triangle(upper[half:, half:])
+    inverse[:half, half:] = -top @ upper[:half, half:] @ bottom
     return inverse
+
+
+def spread_out(roots: Array, design: Array) -> Array:
+    """Each example's roots times its features, with one row per weight."""
+    product = roots[:, None] * design[:, None, :]
+    return product.reshape(len(roots) * len(design), -1)
+
+
+def root_blocks(objective: Objective, theta: Array) -> Iterator[Array]:
+    """Blocks B whose B Bᵀ add up to the curvature."""
+    for chunk in narrow_chunks(objective):
+        design = objective.design(chunk)
+        roots = objective.family.roots(theta @ design)
+        yield spread_out(roots * np.sqrt(objective.weighted(np.ones(1), chunk)), design)
 
 
 def triangle(blocks: Iterable[Array]) -> Array:
@@ -112,37 +136,4 @@ def careful_factor(objective: Objective, theta: Array) -> Array:
 
 
 def newton_step(factor: Array, gradient: Array) -> Array:
-    return (factor @ (gradient.ravel() @ factor)).reshape(gradient.shape)
-
-
-def sample(objective: Objective, variances: Array, size: int) -> tuple[Array, Array]:
-    """About `size` rows, favouring the curved ones, and how many rows each stands for."""
-    if objective.weights is not None:
-        variances = variances * objective.weights[:: objective.stride]
-    chance = np.minimum(variances * (size / max(variances.sum(), 1e-300)), 1)
-    running = np.cumsum(chance) + 0.5
-    taken = np.flatnonzero(np.floor(running) > running - chance)
-    return taken * objective.stride, objective.stride / chance[taken]
-
-
-def estimate(objective: Objective, point: Point, size: int, dtype: DTypeLike) -> Solve | None:
-    """A cheap guide to the Newton step, from about `size` rows. No answer rests on it."""
-    variances = objective.family.variances(point.scores)
-    if len(variances) == 1 or objective.size <= 256:
-        whole = size >= objective.rows
-        rows, boost = (None, None) if whole else sample(objective, variances.sum(axis=0), size)
-        factor = quick_factor(objective, root_blocks(objective, point.theta, rows, boost, dtype))
-        return None if factor is None else partial(newton_step, factor)
-
-    # With many classes and columns, leave out the curvature between different classes.
-    factors, contrasts = [], objective.family.contrasts
-    for variance in variances:
-        rows, boost = sample(objective, variance, size)
-        boost *= variance[rows // objective.stride]
-        roots = np.sqrt(boost if objective.weights is None else boost * objective.weights[rows])
-        block = objective.design(rows, dtype)
-        block *= roots.astype(dtype)
-        if (factor := quick_factor(objective, [block])) is None:
-            return None
-        factors.append(factor)
-    return lambda gradient: contrasts.T @ list(map(newton_step, factors, contrasts @ gradient))
+    return factor.dot(gradient.ravel().dot(factor)).reshape(gradient.shape)

@@ -54,9 +54,8 @@ class Encoding:
         if width != len(self.names):
             raise ValueError(f"X has {width} columns, but the model has {len(self.names)}.")
         flat = matrix.ravel("K") if matrix.flags.forc else np.einsum("ij,ij->j", matrix, matrix)
-        with np.errstate(over="ignore", invalid="ignore"):
-            if not flat @ flat < 1e280:  # one quick pass finds NaN, infinity and overflow alike
-                self._refuse_non_finite(matrix, table)
+        if not np.vdot(flat, flat) < 1e280:  # one quick pass finds NaN, infinity and overflow alike
+            self._refuse_non_finite(matrix, table)
         return matrix
 
     def _from_table(self, table: Any) -> Array:

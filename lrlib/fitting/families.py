@@ -4,6 +4,9 @@ Here examples run along the last axis, where numpy is quickest. Scores have a ro
 class, and `contrasts` maps those rows to the model's classes.
 """
 
+import math
+from functools import lru_cache
+
 import numpy as np
 
 from .. import logistic, multiclass
@@ -13,22 +16,28 @@ from ..checks import Array
 class TwoClasses:
     contrasts = np.ones((1, 1))
 
-    def start(self, totals: Array) -> Array:
-        """The biases that give each class its share of the total weight."""
-        return np.log(totals[1:]) - np.log(totals[0])
+    def start(self, totals: Array) -> float:
+        """The bias that gives each class its share of the total weight."""
+        return math.log(totals[1]) - math.log(totals[0])
 
-    def terms(self, scores: Array, y: Array) -> tuple[Array, Array]:
-        """Each example's log-probability, and the slope of that in each of its scores."""
-        y = y.astype(np.float64)
-        return logistic.log_probability(scores[0], y), logistic.error(scores[0], y)[None]
+    def log_probabilities(self, scores: Array, y: Array) -> Array:
+        return logistic.log_probability(scores[0], y.astype(np.float64))
+
+    def errors(self, scores: Array, y: Array) -> Array:
+        """The slope of each example's log-probability in each of its scores."""
+        return logistic.error(scores[0], y.astype(np.float64))[None]
 
     def variances(self, scores: Array) -> Array:
         """p(1 - p), with a row per class that has weights."""
         return logistic.sigmoid_derivative(scores)
 
+    def curvatures(self, scores: Array) -> Array:
+        """For each example, minus the second derivatives in its scores."""
+        return self.variances(scores)[None]
+
     def roots(self, scores: Array) -> Array:
-        """For each example, a matrix R whose R Rᵀ is its curvature in the scores."""
-        return np.sqrt(self.variances(scores))[None]
+        """For each example, a matrix R whose R Rᵀ is its curvature."""
+        return np.sqrt(self.curvatures(scores))
 
     def margins(self, y: Array) -> Array:
         """Shaped like roots: how each score moves an example's class ahead of each other."""
@@ -44,18 +53,35 @@ class ManyClasses:
     def start(self, totals: Array) -> Array:
         return np.log(totals) @ self.contrasts
 
-    def terms(self, scores: Array, y: Array) -> tuple[Array, Array]:
-        full, y = (self.contrasts @ scores).T, y.astype(np.intp)
-        return multiclass.log_probability(full, y), self.contrasts.T @ multiclass.error(full, y).T
+    def log_probabilities(self, scores: Array, y: Array) -> Array:
+        return multiclass.log_probability(self._by_class(scores), y.astype(np.intp))
+
+    def errors(self, scores: Array, y: Array) -> Array:
+        return self.contrasts.T @ multiclass.error(self._by_class(scores), y.astype(np.intp)).T
 
     def variances(self, scores: Array) -> Array:
-        p = multiclass.softmax((self.contrasts @ scores).T).T
+        p = multiclass.softmax(self._by_class(scores)).T
         return p * ((1 - np.eye(len(p))) @ p)
 
+    def curvatures(self, scores: Array) -> Array:
+        return self.contrasts.T @ self._slopes(scores)
+
     def roots(self, scores: Array) -> Array:
-        full = (self.contrasts @ scores).T
-        size = np.sqrt(np.maximum(multiclass.softmax(full).T, 1e-300))
-        return np.tensordot(self.contrasts, multiclass.softmax_derivative(full).T, (0, 0)) / size
+        p = multiclass.softmax(self._by_class(scores)).T
+        return self._slopes(scores) / np.sqrt(np.maximum(p, 1e-300))
 
     def margins(self, y: Array) -> Array:
         return self.contrasts.T[:, None, y] - self.contrasts.T[:, :, None]
+
+    def _by_class(self, scores: Array) -> Array:
+        return (self.contrasts @ scores).T
+
+    def _slopes(self, scores: Array) -> Array:
+        """How each free score moves each class's probability."""
+        slopes = multiclass.softmax_derivative(self._by_class(scores))
+        return (self.contrasts.T @ slopes.transpose(1, 2, 0)).transpose(1, 0, 2)
+
+
+@lru_cache(maxsize=4)
+def family_of(classes: int, all_free: bool) -> TwoClasses | ManyClasses:
+    return TwoClasses() if classes == 2 else ManyClasses(classes, all_free)

@@ -1,5 +1,7 @@
 """Check the labels and the sample weights, and number the classes."""
 
+import math
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +32,7 @@ def read_targets(X: Any, y: Any, sample_weight: Any, rows: int) -> Targets:
             raise ValueError("Every sample_weight is zero, so there is nothing to fit.")
 
     # A few rows usually show every class, which saves sorting them all.
-    targets = _numbered(labels, labels[:: 1 + rows // 1000], weights)
+    targets = _numbered(labels, labels[:: 1 + rows // 200], weights)
     if targets is None:
         targets = _numbered(labels, labels, weights)
     assert targets is not None
@@ -56,7 +58,7 @@ def _as_labels(y: Any, rows: int) -> Array:
         missing = labels != labels
         if labels.dtype == object:
             missing |= np.equal(labels, np.array(None))
-    if missing.any():
+    if np.count_nonzero(missing):
         remedy = "y.notna()" if hasattr(y, "isna") else "<the rows that have a label>"
         raise ValueError(
             f"y is missing (NaN) in {missing.sum()} of {rows} rows, first at y[{missing.argmax()}]."
@@ -76,7 +78,8 @@ def _numbered(labels: Array, examples: Array, weights: Array | None) -> Targets 
         count = int(np.count_nonzero(rows))
         matched += count
         if total := (count if weights is None else weights.sum(where=rows)):
-            codes += rows * codes.dtype.type(len(kept))
+            if kept:
+                codes += rows * codes.dtype.type(len(kept))
             kept.append(label)
             totals.append(total)
     if matched < len(labels):
@@ -84,19 +87,19 @@ def _numbered(labels: Array, examples: Array, weights: Array | None) -> Targets 
     return Targets(np.array(kept), codes, weights, np.array(totals, dtype=float))
 
 
-def _classes(examples: Array, rows: int) -> Array:
+def _classes(examples: Array, rows: int) -> list[Any]:
     try:
-        classes = np.array(sorted(set(examples.tolist())))
+        classes = sorted(set(examples.tolist()))
     except TypeError:
         kinds = sorted({type(label).__name__ for label in examples})
         raise ValueError(f"y mixes labels of different kinds ({kinds}). Use one kind.") from None
-    numeric = classes.dtype.kind in "iuf"
-    if numeric and np.isinf(classes).any():
-        raise ValueError(f"y holds infinity, which is no class: {classes[np.isinf(classes)][0]}.")
-    fractional = classes[classes != np.floor(classes)] if numeric else classes[:0]
+    numeric = isinstance(classes[0], Real)
+    if fractional := [label for label in classes if numeric and label % 1]:
+        if infinite := [label for label in fractional if math.isinf(label)]:
+            raise ValueError(f"y holds infinity, which is no class: {infinite[0]}.")
     most = min(max(10, rows // 2), MAX_NUMBERED_CLASSES if numeric else MAX_CLASSES)
-    if len(fractional) or len(classes) > most:
-        sign = f"values such as {fractional[0]}" if len(fractional) else f"over {most} values"
+    if fractional or len(classes) > most:
+        sign = f"values such as {fractional[0]}" if fractional else f"over {most} values"
         raise ValueError(
             f"y looks continuous, or like an identifier: it has {sign}. Logistic regression"
             " predicts classes. Make some, as in y > cutoff; or, if these numbers really are"

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..checks import Array
-from .curvature import MAX_WEIGHTS, ridge_diagonal
-from .objective import Objective, Point
-from .smooth import NOT_CONVERGED, tolerance
+from .arrival import NOT_CONVERGED, tolerance
+from .curvature import MAX_WEIGHTS, by_pair_of_classes, ridge_diagonal
+from .objective import Objective, Point, Top
 
 
-def maximise(objective: Objective) -> Point:
+def maximise(objective: Objective) -> Top:
     objective.centre_each_block = True
     penalty = np.full(objective.shape, objective.l1)
     penalty[:, -1] = 0
@@ -24,7 +24,7 @@ def maximise(objective: Objective) -> Point:
             close_calls += 1
             reach = max(abs(step @ objective.design(rows)).max() for rows in objective.blocks())
             if reach < 1e-3 or close_calls > 100:
-                return objective.at(theta)
+                return Top(theta, objective.value(objective.at(theta)))
         point = _backtrack(objective, point, step, gain, penalty)
     raise ValueError(NOT_CONVERGED)
 
@@ -42,18 +42,12 @@ def _working_set(point: Point, penalty: Array) -> tuple[Array, bool]:
 
 
 def _curvature(objective: Objective, theta: Array, free: Array) -> Array:
-    """Minus the Hessian among the free weights, a pair of classes at a time."""
+    """Minus the Hessian among the free weights."""
     total = np.diag(ridge_diagonal(objective, objective.size)[free.ravel()])
-    edges = np.append(0, np.cumsum(free.sum(axis=1)))
     for rows in objective.blocks():
         design = objective.design(rows)
-        roots = objective.family.roots(theta @ design)
-        if objective.weights is not None:
-            roots *= np.sqrt(objective.weights[rows])
-        classes, design = free.nonzero()[0], design[free.nonzero()[1]]
-        for k in range(len(free)):
-            own, slopes = slice(edges[k], edges[k + 1]), (roots[k] * roots).sum(axis=1)
-            total[own] += design[own] @ (design * slopes[classes]).T
+        curvatures = objective.weighted(objective.family.curvatures(theta @ design), rows)
+        total += by_pair_of_classes([design[used] for used in free], curvatures)
     return total
 
 
@@ -99,9 +93,10 @@ def _top_of_model(curvature: Array, gradient: Array, start: Array, penalty: Arra
 def _backtrack(
     objective: Objective, point: Point, step: Array, gain: float, penalty: Array
 ) -> Point:
+    value = objective.value(point)
     for length in 0.5 ** np.arange(100):
         trial = objective.at(point.theta + length * step)
-        rise = trial.value - point.value - np.vdot(penalty, abs(trial.theta) - abs(point.theta))
-        if rise >= 1e-4 * length * gain - 1e-13 * abs(point.value):
+        cost = np.vdot(penalty, abs(trial.theta) - abs(point.theta))
+        if objective.value(trial) - value - cost >= 1e-4 * length * gain - 1e-13 * abs(value):
             return trial
     raise ValueError(NOT_CONVERGED)

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from ..checks import Array, as_probabilities
 from ..logistic import sigmoid
 from ..multiclass import softmax
-from .curvature import careful_factor, quick_factor, root_blocks
+from .curvature import careful_factor, quick_factor, summed
 from .encoding import Encoding
-from .objective import Objective, Point
+from .objective import Objective, Top
 from .summary import Summary, summarise
 
 
@@ -29,7 +29,7 @@ class Model:
     """
 
     def __init__(
-        self, coef: Array, intercept: Array, encoding: Encoding, objective: Objective, top: Point
+        self, coef: Array, intercept: Array, encoding: Encoding, objective: Objective, top: Top
     ) -> None:
         self.classes = objective.targets.classes
         self.coef, self.intercept = self._shaped(coef), self._shaped(intercept)
@@ -145,13 +145,16 @@ class Model:
         assert objective is not None
         with np.errstate(all="ignore"):
             if not math.isclose(
-                objective.at(theta).value, self.log_likelihood, rel_tol=1e-9, abs_tol=1e-6
+                objective.value(objective.at(theta)),
+                self.log_likelihood,
+                rel_tol=1e-9,
+                abs_tol=1e-6,
             ):
                 raise ValueError(
                     "X or sample_weight was changed after the fit, so the standard errors can no"
                     " longer be worked out. Fit again, or ask for them before changing it."
                 )
-            factor = quick_factor(objective, root_blocks(objective, theta))
+            factor = quick_factor(objective, summed(objective, theta))
             factor = careful_factor(objective, theta) if factor is None else factor
         if factor.shape[1] < theta.size:
             raise ValueError(

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..checks import Array
-from .curvature import chunks, spread_out, triangle
-from .objective import Objective, Rows
+from .curvature import narrow_chunks, spread_out, triangle
+from .objective import Objective
 
 
 class EvenRows:
@@ -19,18 +19,18 @@ class EvenRows:
             counts = counts + (sizes > 0).sum(axis=1)
         self.scale = np.exp(logs / np.maximum(counts, 1))  # each column's typical size
 
-    def design(self, rows: Rows) -> Array:
+    def design(self, rows: slice) -> Array:
         design = self.objective.design(rows)[self.columns] / self.scale[:, None]
         return design * (self.objective.counted(rows) / np.abs(design).max(axis=0))
 
-    def leads(self, rows: Rows) -> Array:
+    def leads(self, rows: slice) -> Array:
         """A, where weights d put each example's class ahead of each other class by d @ A."""
         return spread_out(self.objective.family.margins(self.objective.y[rows]), self.design(rows))
 
     def all_ahead(self, theta: Array) -> bool:
         """Whether these weights already separate the classes completely."""
         d = (theta * self.scale).ravel()
-        blocks = map(self.leads, chunks(self.objective))
+        blocks = map(self.leads, narrow_chunks(self.objective))
         return all((d @ A > 1e-9 * abs(d) @ abs(A))[A.any(axis=0)].all() for A in blocks)
 
     def separating_direction(self) -> Array | None:
@@ -40,7 +40,7 @@ class EvenRows:
         Hanson's method. The minimum is 0 if the optimum is finite. Otherwise it is at least 1,
         and what remains is a separating direction.
         """
-        pieces = list(chunks(self.objective))
+        pieces = list(narrow_chunks(self.objective))
         R = triangle(map(self.leads, pieces))
         to_weights = np.linalg.inv(R)
         noise = 1e-14 * np.linalg.cond(R / np.abs(R).max(axis=0)) / np.sqrt(self.objective.rows)
