@@ -13,6 +13,7 @@ import jupytext
 from IPython.core.pylabtools import print_figure
 
 from lrlib.teaching import figures
+from lrlib.teaching.controls import Control
 from lrlib.teaching.live import live_widget
 from lrlib.teaching.scene import Scene, figure_of
 
@@ -20,9 +21,8 @@ from .browser import ROOT
 from .timing import heading, row
 
 
-def median_move(scene: Scene) -> float:
-    """The time from setting the first control's value until its observers have returned."""
-    control = next(iter(scene.controls.values()))
+def median_move(control: Control) -> float:
+    """The time from setting a control's value until its observers have returned."""
     times = []
     for value in (control.values[:: 1 + len(control.values) // 6] * 5)[:12]:
         if value != control.widget.value:
@@ -46,13 +46,18 @@ def draw_afresh(scene: Scene, /, **values: Any) -> None:
 def measure(results: list[tuple[float, float]], scene: Scene) -> None:
     if not scene.controls:
         return
-    live_widget(scene)
-    ours = median_move(scene)
     controls = {name: control.widget for name, control in scene.controls.items()}
-    for widget in controls.values():
-        widget.unobserve(widget._trait_notifiers["value"]["change"][-1], "value")
+    with mock.patch.object(
+        widgets.Widget, "observe", autospec=True, side_effect=widgets.Widget.observe
+    ) as observe:
+        live_widget(scene)
+    ours = [median_move(control) for control in scene.controls.values()]
+    for widget, redraw, *names in (call.args for call in observe.call_args_list):
+        if widget in controls.values():
+            widget.unobserve(redraw, *names)
     widgets.interactive_output(partial(draw_afresh, scene), controls)
-    results.append((ours, median_move(scene)))
+    pairs = zip(ours, map(median_move, scene.controls.values()), strict=True)
+    results.append(min(pairs, key=lambda pair: pair[1] / pair[0]))
 
 
 def run() -> None:

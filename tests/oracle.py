@@ -4,6 +4,8 @@ import mpmath as mp
 import numpy as np
 from scipy.optimize import linprog
 
+from lrlib import multiclass
+
 
 def exact_errors(model, X, y, weights=None):
     """Standard errors, and each estimate's distance from the optimum in them, to 60 digits."""
@@ -44,3 +46,16 @@ def simulate(rows, columns, classes=2, seed=0, strength=1.0):
     X = random.normal(size=(rows, columns))
     scores = X @ random.normal(size=(columns, classes)) * strength / np.sqrt(columns)
     return X, (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
+
+
+def distance_from_top(model, X, y, weights=None):
+    """In standard errors, by the core's own gradient and Hessian. The first class is held at 0."""
+    A = np.column_stack([X - np.median(X, axis=0), np.ones(len(y))])
+    A /= np.abs(A).max(axis=0)
+    scores = model.scores(X)
+    scores = scores if scores.ndim == 2 else np.column_stack([0 * scores, scores])
+    weights = np.ones(len(y)) if weights is None else weights
+    gradient = ((multiclass.error(scores, y).T * weights) @ A)[1:].ravel()
+    slopes, free = multiclass.softmax_derivative(scores), range(1, scores.shape[1])
+    H = np.block([[(A.T * (weights * slopes[:, j, k])) @ A for k in free] for j in free])
+    return np.sqrt(gradient @ np.linalg.solve(H, gradient))

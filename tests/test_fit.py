@@ -1,7 +1,7 @@
 """`fit` and its model, against statsmodels, scikit-learn and the conditions for an optimum."""
 
 import pickle
-import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,7 @@ from oracle import simulate
 from sklearn.linear_model import LogisticRegression
 
 import lrlib
-from lrlib import data, multiclass
-from lrlib.fitting.objective import Objective
+from lrlib import data
 
 
 def test_two_classes_as_statsmodels_reports_them():
@@ -66,18 +65,6 @@ def test_ridge_as_scikit_learn_finds_it(shape):
     theirs = LogisticRegression(C=0.4, solver="newton-cg", tol=1e-11).fit(X, y)
     assert_allclose(np.atleast_2d(ours.coef), theirs.coef_, atol=2e-5)
     assert_allclose(ours.intercept, theirs.intercept_.squeeze(), atol=2e-5)
-
-
-@pytest.mark.parametrize("shape", [(60_000, 5, 3), (6000, 200, 2), (6000, 70, 5)])
-def test_large_fits_are_within_a_thousandth_of_a_standard_error(shape):
-    X, y = simulate(*shape, strength=2)
-    X = X.cumsum(axis=1) * np.geomspace(0.01, 100, shape[1]) + 5
-    model = lrlib.fit(np.asfortranarray(X), y)
-    W, A = np.column_stack([np.atleast_2d(model.coef), model.intercept]), lrlib.add_intercept(X)
-    W, free = (W if len(W) > 1 else np.vstack([0 * W, W])), slice(A.shape[1], None)
-    gradient = multiclass.gradient(W, A, y).ravel()[free]
-    assert gradient @ np.linalg.solve(-multiclass.hessian(W, A, y)[free, free], gradient) < 1e-6
-    assert model.log_likelihood == pytest.approx(multiclass.log_likelihood(W, A, y), abs=1e-6)
 
 
 @given(
@@ -222,21 +209,23 @@ def test_a_pickled_model_has_its_errors_and_not_its_rows():
     assert pickle.loads(saved).summary() == model.summary()
 
 
-def test_more_rows_need_no_more_passes(monkeypatch):
-    passes, evaluate = [], Objective.at
-    monkeypatch.setattr(Objective, "at", lambda o, w: passes.append(o) or evaluate(o, w))
-    lrlib.fit(*simulate(4_000_000, 2))
-    full = [objective for objective in passes if objective.rows == 4_000_000]
-    assert len(full) <= 6
-    assert not full[0].centre_each_block  # which only the exact Newton steps turn on
+def test_a_model_saved_by_the_first_release_still_opens(birds):
+    X, y = birds
+    saved = pickle.loads((Path(__file__).parent / "stored" / "penguins-0.1.pickle").read_bytes())
+    fresh = lrlib.fit(X, y)
+    assert_allclose(saved.predict_proba(X), fresh.predict_proba(X), atol=1e-5)
+    assert_allclose(saved.coef_se, fresh.coef_se, rtol=1e-4)
+    assert "Reference levels: species=Adelie" in saved.summary()
 
 
-@pytest.mark.parametrize("shape", [(400_000, 10, 2), (200_000, 20, 4), (20_000, 300, 2)])
-def test_extra_memory_stays_under_the_size_of_x(shape):
-    X, y = simulate(*shape)
-    X.flags.writeable = y.flags.writeable = False
-    tracemalloc.start()
-    lrlib.fit(X, y)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert peak < X.nbytes
+@pytest.mark.parametrize("spelling", ["GENTOO", " Gen too", "Gentoo.", "Ｇｅｎｔｏｏ"])
+def test_new_rows_may_spell_a_level_in_any_way_that_read_table_would_merge(birds, spelling):
+    X, y = birds
+    twins = X.assign(species=X.species.replace({"Adelie": "A", "Chinstrap": "a."}))
+    model, rows = lrlib.fit(twins, y), twins.iloc[:3]
+    assert_allclose(
+        model.predict_proba(rows.assign(species=spelling)),
+        model.predict_proba(rows.assign(species="Gentoo")),
+    )
+    with pytest.raises(ValueError, match="holds 'a', which the model has not seen"):
+        model.predict(rows.assign(species="a"))

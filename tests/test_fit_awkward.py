@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from oracle import exact_errors, is_separated, simulate
 
@@ -83,6 +83,33 @@ def test_right_when_there_are_enough_rows_to_sample(name):
     many = [np.repeat(part, copies, axis=0) for part in (X, y, weights)]
     model = lrlib.fit(*many[:2], sample_weight=None if (weights == 1).all() else many[2])
     assert exact_errors(model, X, y, weights * copies)[1].max() < 1e-3
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 999), st.sampled_from([0, 0.001]))
+@example(2, 0)
+@example(127, 0)
+@example(16, 0.001)
+def test_rows_thrown_far_onto_the_wrong_side_come_back(seed, l1):
+    """Such rows still pull, but have no curvature, so plain Newton steps are blind to them."""
+    classes = 4 if l1 else 3
+    X, y = simulate(60, 3, classes, seed)
+    assume(len(set(y)) == classes)
+    X = np.column_stack([X, changed(np.zeros(60), np.unique(y, return_index=True)[1], 1)])
+    assume(l1 or not is_separated(X, y))
+    weights = 10 ** np.random.default_rng(seed).uniform(-2, 4, 60)
+    model = lrlib.fit(X, y, sample_weight=weights, l1=l1)
+    errors = (np.eye(classes)[y] - model.predict_proba(X)) * weights[:, None]
+    assert np.abs(X[:, -1] @ errors).max() < l1 + 1e-3
+
+
+@pytest.mark.parametrize("rows", [400, 40_000])
+@pytest.mark.parametrize("classes", [2, 3, 5])
+@pytest.mark.parametrize("l2", [1e-4, 1])
+def test_a_slight_ridge_does_not_undo_a_rare_column_in_huge_units(rows, classes, l2):
+    y = np.random.default_rng(0).integers(classes, size=rows)
+    x = changed(np.zeros(rows), np.flatnonzero(y == 0)[:3], 2e9)
+    assert lrlib.fit(x, y, l2=l2).predict_proba([[2e9]])[0, 0] > 1 - 1e-6
 
 
 @settings(max_examples=300)

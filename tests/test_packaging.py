@@ -13,7 +13,7 @@ import pytest
 from benchmarks.browser import ROOT
 from lrlib.command import copy_sources
 
-CORE = {"checks", "logistic", "multiclass", "optimize", "metrics"}
+CORE = {"checks", "spelling", "logistic", "multiclass", "optimize", "metrics"}
 MAY_IMPORT = {
     **dict.fromkeys(CORE, {*CORE, "numpy"}),
     "fitting": {*CORE, "fitting", "numpy"},

@@ -6,6 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from ..spelling import plain
+
 MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>")
 
 _MISSING = {word.casefold() for word in MISSING}
@@ -29,11 +31,6 @@ def tidied(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
     return " ".join(text.split())
-
-
-def plain(text: str) -> str:
-    """What is left when case and the width of letters are ignored too."""
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def is_missing(text: str) -> bool:

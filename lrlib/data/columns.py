@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .cells import as_number, decimal_mark, is_missing, is_number, plain, tidied
+from ..spelling import loosely, plain
+from .cells import as_number, decimal_mark, is_missing, is_number, tidied
 from .layout import Layout
 
 
@@ -23,9 +25,7 @@ class TextColumn:
 
     def __init__(self, column: pd.Series, layout: Layout, missing: Collection[str]) -> None:
         self._column, self._layout = column, layout
-        self._codes, distinct = column.factorize()
-        raw = self._raw = distinct.tolist()
-        self._counts = np.bincount(self._codes + 1, minlength=len(raw) + 1)[1:]
+        raw = self._raw = column.array.unique().dropna().tolist()
         self._texts = {
             code: text
             for code, text in enumerate(map(_unpadded, raw))
@@ -42,21 +42,36 @@ class TextColumn:
                 "which runs on into the next rows. Look for a quotation mark that is not closed.",
             )
 
+    @cached_property
+    def _codes(self) -> Any:
+        """Each row's place among the distinct texts. A tidy column of labels never needs them."""
+        return self._column.factorize()[0]
+
+    @cached_property
+    def _counts(self) -> Any:
+        return np.bincount(self._codes + 1, minlength=len(self._raw) + 1)[1:]
+
     def as_typed(self) -> Any:
         return self._spread(self._texts, "str")
 
     def values(self, decimal: str | None) -> Any:
         """Numbers if it mostly holds numbers; otherwise truth values or labels."""
         numbers = [code for code, text in self._texts.items() if is_number(text)]
-        rows = self._counts[list(self._texts)].sum()
-        if 2 * self._counts[numbers].sum() >= rows or 2 * len(numbers) > len(self._texts):
+        if not self._texts or (numbers and self._are_most(numbers)):
             return self._numbers(decimal or self._decimal_mark(numbers))
-        labels = _one_spelling_each(self._texts, self._counts)
+        labels = self._texts
+        if len(set(map(loosely, labels.values()))) < len(labels):
+            labels = _one_spelling_each(labels, self._counts)
         if {label.casefold() for label in labels.values()} - {"true", "false"}:
             return self._spread(labels, "str")
         truths = {code: label.casefold() == "true" for code, label in labels.items()}
         spread = self._spread(truths, "float64")
-        return spread.astype(bool) if rows == len(spread) else spread
+        return spread if spread.isna().any() else spread.astype(bool)
+
+    def _are_most(self, codes: list[int]) -> bool:
+        """Whether these are most of the distinct texts, or fill half of the cells that have one."""
+        filled = self._counts[list(self._texts)].sum()
+        return bool(2 * len(codes) > len(self._texts) or 2 * self._counts[codes].sum() >= filled)
 
     def _decimal_mark(self, numbers: list[int]) -> str:
         if mark := decimal_mark(self._texts.values()) or self._layout.decimal:
@@ -84,7 +99,7 @@ class TextColumn:
         """Each row's value. A missing cell has the code -1, and so picks the NaN at the end."""
         if dtype == "str" and list(values.values()) == self._raw:
             return self._column  # nothing needed mending
-        by_code = [values.get(code, np.nan) for code in range(len(self._counts) + 1)]
+        by_code = [values.get(code, np.nan) for code in range(len(self._raw) + 1)]
         return pd.Series(by_code, dtype=dtype).array.take(self._codes)
 
     def _refuse(self, suspects: list[int], problem: str) -> None:
@@ -100,7 +115,7 @@ def _unpadded(text: str) -> str:
 
 def _one_spelling_each(texts: dict[int, str], counts: Any) -> dict[int, str]:
     """Labels that differ only in case or spacing all take their commonest spelling."""
-    keys = {i: plain(text).replace(" ", "").rstrip(".") for i, text in texts.items()}
+    keys = {i: loosely(text) for i, text in texts.items()}
     usage: Counter[tuple[str, str]] = Counter()
     for i, text in texts.items():
         usage[keys[i], text] += int(counts[i])

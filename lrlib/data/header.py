@@ -2,7 +2,8 @@
 
 from itertools import pairwise, zip_longest
 
-from .cells import is_missing, is_number, plain
+from ..spelling import plain
+from .cells import is_missing, is_number
 
 Row = list[str]
 

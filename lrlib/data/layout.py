@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .cells import decimal_mark, is_number, plain, tidied
+from ..spelling import plain
+from .cells import decimal_mark, is_number, tidied
 from .header import Opening, Row
 
 SEPARATORS = ("\t", ";", "|", ",", " ")  # on a tie, the first wins

@@ -1,13 +1,15 @@
 """A text file as a DataFrame: pandas does the reading, once it has been told the layout."""
 
+import codecs
 import csv
 import io
 import itertools
 import warnings
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from ..checks import needs_extra
 
@@ -17,7 +19,7 @@ with needs_extra("tables"):
 
 from .cells import MISSING, is_number
 from .columns import BadCell, TextColumn
-from .layout import Layout, find_layout, records
+from .layout import Layout, Place, find_layout, records
 from .source import FilePath, first_piece_beyond_ascii, is_gzipped, open_file
 
 ENCODINGS = ["utf_8", "utf_16", "gb2312", "cp1252", "gbk"]  # GB2312 is the common part of GBK
@@ -104,13 +106,13 @@ class TextTable:
                 ) from None
         table = pd.DataFrame(columns, copy=False)
         if 0 in layout.index and frame[0].dtype == "str" and frame[0].notna().all():
-            table.index = pd.Index(frame[0].astype("str"), name=None)  # row names are worth keeping
+            table.index = pd.Index(frame[0], name=None)  # row names are worth keeping
         return table
 
     def _values(self, column: pd.Series, layout: Layout) -> Any:
         if column.dtype.kind in "iuf":
             return column
-        first = column.iloc[:100].dropna().tolist()
+        first = column.array[:100].dropna().tolist()
         if len(set(first)) == 100 and not any(map(is_number, first)):
             return column.str.strip()  # names, which never repeat, need no comparing
         cells = TextColumn(column, layout, self.missing)
@@ -119,12 +121,12 @@ class TextTable:
     def _parse(self, layout: Layout, as_text: list[int], missing: list[str]) -> pd.DataFrame:
         # With semicolons and no evidence, neither mark is taken on trust: TextColumn decides.
         decimal = self.decimal or layout.decimal or ("\x01" if layout.separator == ";" else ".")
-        with warnings.catch_warnings():
+        with self._source(layout.data_start) as (source, skipped), warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # such columns are read again
             warnings.simplefilter("error", pd.errors.ParserWarning)  # it means that cells were lost
             try:
                 return pd.read_csv(
-                    self._source(),
+                    source,
                     encoding=self.encoding,
                     compression=None,
                     sep=r"\s+" if layout.separator == " " else layout.separator,
@@ -136,19 +138,28 @@ class TextTable:
                     na_values=missing,
                     keep_default_na=False,
                     skipinitialspace=layout.padded,  # it is slow
-                    skiprows=layout.data_start.records,
+                    skiprows=skipped or None,
                 )
             except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
                 raise ValueError(self._why_ragged(layout, error)) from None
 
-    def _source(self) -> Path | io.StringIO:
-        """Given a path, pandas uses every core. But it loses rows if lines end in a bare CR."""
+    @contextmanager
+    def _source(self, start: Place) -> Iterator[tuple[Path | TextIO, int]]:
+        """What pandas is to read, and how many records it must skip."""
+        if self.skip_lines:
+            yield io.StringIO("".join(itertools.islice(self._lines(), start.lines, None))), 0
+            return
         with open_file(self.path, "rt", self.encoding) as file:
             file.read(2**16)
-            ordinary = file.newlines in ("\n", "\r\n")
-        if ordinary and not (self.skip_lines or is_gzipped(self.path)):
-            return Path(self.path).expanduser().resolve()
-        return io.StringIO("".join(self._lines()))
+            # Given a path to UTF-8, pandas uses every core, but loses rows that end in a bare CR.
+            ordinary = file.newlines in ("\n", "\r\n") and not is_gzipped(self.path)
+            if ordinary and codecs.lookup(file.encoding).name.startswith("utf-8"):
+                yield Path(self.path).expanduser().resolve(), start.records
+                return
+            file.seek(0)
+            for _ in range(start.lines):  # on one core, pandas is much slower if it has to skip
+                file.readline()
+            yield file, 0
 
     def _data_records(self, layout: Layout) -> Iterable[tuple[int, list[str]]]:
         found = records(self._lines(), layout.separator)

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
-from .cells import plain, tidied
+from ..spelling import plain
+from .cells import tidied
 from .source import FilePath
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Get close to the top in few passes over the data. Whether it is the top is for smooth.py."""
+"""Get close to the top in few passes over the data. Whether it is the top is for arrival.py."""
 
 import numpy as np
 
@@ -11,82 +11,112 @@ from .search import line_search
 Turn = tuple[Array, Array, float]  # a step, the fall in the gradient, and their product
 
 
-def approach(
-    objective: Objective, enough: float, steps: int = 1000, exactly: bool = True
-) -> tuple[Point, Array | None]:
-    """L-BFGS on top of a guide. Gives its last step too, if that gains no more than `enough`."""
-    source = objective.rough() if exactly else objective
-    point = _warm_start(source)
-    classes, width = objective.shape
-    size = max(16 * width, min(objective.rows // 5 // classes, 1000 * width), 500)
-    unrelated, gains = classes == 1 and width > 200, [np.inf] * 3
-    while len(gains) < steps:
-        first = not point.theta[:, :-1].any()  # this guide will soon be out of date
-        rows = max(8 * width, 500) if first else size
-        guide = guides.by_column(source, point, rows // 4) if unrelated else None
-        unrelated = guide is not None
-        if (guide := guide or _by_hessian(source, point, rows)) is None:
-            if source is objective:
+class Approach:
+    """L-BFGS on top of a guide. It reads `source` for as long as it can, and ends on `exact`."""
+
+    def __init__(self, exact: Objective, source: Objective) -> None:
+        self.exact, self.source = exact, source
+        self.point = _warm_start(source)
+        if source is not exact and not np.isfinite(self.point.gradient).all():
+            self.source, self.point = exact, _warm_start(exact)  # X overflowed in float32
+        self._last_step: Array | None = None  # set on arrival, and not taken
+        self._gains = [np.inf] * 3
+        self._lost = not np.isfinite(self.point.gradient).all()
+
+    def climb(self, enough: float, steps: int) -> Array | None:
+        """Move `point` until the next step gains no more than `enough`, and give that step."""
+        classes, width = self.exact.shape
+        size = max(16 * width, min(self.exact.rows // 5 // classes, 1000 * width), 500)
+        by_column = classes == 1 and width > 200
+        while self._last_step is None and not self._lost and len(self._gains) < steps + 3:
+            guide = guides.by_column(self.source, self.point) if by_column else None
+            by_column = guide is not None
+            if (guide := guide or self._by_hessian(size)) is None:
                 break
-            source, point = objective, objective.at(point.theta)
-            continue
-        # Ask for a new guide once the scores have moved by about 0.6, as the curvature weighs them.
-        variance = objective.family.variances(point.scores[:, ::7]).mean()
-        stale = 0.4 * classes * objective.total * variance
-        anchor, history = point, list[Turn]()
-        for _ in range(12 if unrelated else 30):
-            step = _corrected_step(point.gradient, guide, history)
-            gain = float(np.vdot(step, point.gradient))
-            if source is objective and gain <= enough:
-                return point, step
-            last = gain**2 <= enough * gains[-1] < np.inf
-            stalled = gains[-3] <= gain < objective.total / objective.rows
-            if exactly and (last or (stalled and source is not objective)):
-                source, after = objective, objective.at(point.theta + step, valued=last)
-            elif (found := line_search(source, point, step, stale / 100)) is None:
-                return point, None
-            else:
-                after = found
-            change, turn = after.theta - point.theta, point.gradient - after.gradient
-            if (overlap := np.vdot(change, turn)) > 0:
-                history.append((change, turn, overlap))
-            point = after
-            gains.append(gain)
-            if np.vdot(point.theta - anchor.theta, anchor.gradient - point.gradient) > stale:
-                break
-        else:
-            size, unrelated = size if unrelated else 4 * size, False
-    return point, None
+            if not self._follow(guide, enough, patience=12 if by_column else 30):
+                size, by_column = size if by_column else 4 * size, False  # get a better guide
+        return self._last_step
+
+    def _follow(self, guide: Guide, enough: float, patience: int) -> bool:
+        """Step until the guide is stale, or the climb is over. False if patience runs out first."""
+        # A guide is stale once the curved rows' scores have moved by about 0.6.
+        variance = self.exact.family.variances(self.point.scores[:, ::7]).mean()
+        stale = 0.4 * self.exact.shape[0] * self.exact.total * variance
+        theta, gradient, history = self.point.theta, self.point.gradient, list[Turn]()
+        for _ in range(patience):
+            before, step = self.point, _corrected_step(self.point.gradient, guide, history)
+            gain = float(np.vdot(step, before.gradient))
+            if self.source is self.exact and gain <= enough:
+                self._last_step = step
+                return True
+            risk = stale / 10 * 0.5 ** len(self._gains)  # it dwindles, so that no cycle can last
+            self._lost = not self._take(step, gain, enough, risk)
+            if (
+                self._lost
+                or np.vdot(self.point.theta - theta, gradient - self.point.gradient) > stale
+            ):
+                return True
+            change, fall = self.point.theta - before.theta, before.gradient - self.point.gradient
+            overlap = float(np.vdot(change, fall))
+            history = [*history, (change, fall, overlap)] if overlap > 0 else []
+        return False
+
+    def _take(self, step: Array, gain: float, enough: float, risk: float) -> bool:
+        """Move along `step`, if that leads anywhere higher."""
+        last = gain**2 <= enough * self._gains[-1] < np.inf  # if the gains keep falling so
+        unit = self.exact.total / self.exact.rows
+        stalled = gain < 1e-8 * unit or self._gains[-3] <= gain < unit  # on float32's rounding
+        self._gains.append(gain)
+        if last:
+            after = self.exact.at(self.point.theta + step, valued=True)
+            if np.vdot(step, after.gradient) > -gain:
+                self.source, self.point = self.exact, after
+                return True
+        if (last or stalled) and self._read_exactly():
+            return True
+        found = line_search(self.source, self.point, step, risk)
+        self.point = found or self.point
+        return found is not None or self._read_exactly()
+
+    def _read_exactly(self) -> bool:
+        """Give up float32, unless that has been done."""
+        if self.source is self.exact:
+            return False
+        self.source, self.point = self.exact, self.exact.at(self.point.theta)
+        return True
+
+    def _by_hessian(self, size: int) -> Guide | None:
+        if not self.point.theta[:, :-1].any():  # this guide will soon be out of date
+            size = max(8 * self.exact.shape[1], 500)
+        if guide := guides.by_hessian(self.source, self.point, size, np.float32):
+            return guide
+        # The curvature may need all of its digits, or the sample may have missed a rare column.
+        self._read_exactly()
+        return guides.by_hessian(self.exact, self.point, size, np.float64) or guides.by_hessian(
+            self.exact, self.point, self.exact.rows, np.float64
+        )
 
 
 def _warm_start(objective: Objective) -> Point:
     """Start from the rough top of a few rows, where a few are enough to learn from."""
     start, size = objective.start(), objective.rows // 16
-    if size > max(20 * objective.size, 1000):
+    if size > max(20 * objective.size, 1000) and objective.leverage is None:
         few = objective.thinned(size)
+        near = Approach(few, few)
         noise = objective.size * objective.total / few.rows  # the gain that sampling leaves
-        near, step = approach(few, noise, steps=13, exactly=False)
-        point = objective.at(near.theta if step is None else near.theta + step)
+        step = near.climb(noise, steps=10)
+        point = objective.at(near.point.theta + (0 if step is None else step))
         # By concavity, this bounds how far below the start the few rows can have led.
         if np.vdot(point.gradient, start - point.theta) < objective.targets.totals.min():
             return point
     return objective.at(start)
 
 
-def _by_hessian(objective: Objective, point: Point, size: int) -> Guide | None:
-    rough = objective.X.dtype == np.float32
-    dtype = np.float32 if rough or objective.size > 16 else np.float64
-    # The sample may have missed a rare column, or the curvature may need all of its digits.
-    return guides.by_hessian(objective, point, size, dtype) or guides.by_hessian(
-        objective, point, objective.rows, np.float32 if rough else np.float64
-    )
-
-
 def _corrected_step(gradient: Array, guide: Guide, history: list[Turn]) -> Array:
     """The guide's step, corrected by how each earlier step turned the gradient."""
     if not history:
         return guide(gradient)
-    change, turn, overlap = history[-1]
+    change, fall, overlap = history[-1]
     share = np.vdot(change, gradient) / overlap
-    step = _corrected_step(gradient - share * turn, guide, history[:-1])
-    return step + (share - np.vdot(turn, step) / overlap) * change
+    step = _corrected_step(gradient - share * fall, guide, history[:-1])
+    return step + (share - np.vdot(fall, step) / overlap) * change

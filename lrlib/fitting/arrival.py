@@ -9,7 +9,7 @@ import numpy as np
 from ..checks import Array
 from .curvature import chunks, newton_step, quick_factor, summed
 from .guides import sample
-from .objective import Objective, Point, Top
+from .objective import Objective, Point
 
 NOT_CONVERGED = (
     "The fit did not converge, because rounding hides the optimum. Look for sample weights or"
@@ -37,7 +37,7 @@ def proved_by_sample(objective: Objective, point: Point, size: int) -> bool:
 
 
 def reach(objective: Objective, point: Point, step: Array) -> float:
-    """The furthest that `step` moves a score that still has any curvature.
+    """The furthest that `step` moves a score that has any curvature, or meets some on the way.
 
     A small gain means little if the step would change the curvature itself. And a Newton step
     that reaches less than ½ proves that the classes are not separated.
@@ -47,7 +47,9 @@ def reach(objective: Objective, point: Point, step: Array) -> float:
         design = objective.design(rows)
         moves = step.dot(design)
         if (move := furthest(moves)) >= 0.01:
-            curved = objective.family.variances(point.theta @ design).any(axis=0)
+            scores, family, y = point.theta @ design, objective.family, objective.y[rows]
+            curved = family.variances(scores).any(axis=0)
+            curved |= (family.errors(scores, y) != family.errors(scores + moves, y)).any(axis=0)
             move = furthest(moves * (curved & objective.counted(rows)))
         most = max(most, move)
     return most
@@ -57,8 +59,3 @@ def furthest(moves: Array) -> float:
     """The most that any one example's scores move."""
     sizes = np.abs(moves[0]) if len(moves) == 1 else np.abs(moves).sum(axis=0)
     return float(sizes[sizes.argmax()])
-
-
-def finished(objective: Objective, point: Point, step: Array) -> Top:
-    """The last step is too small to need another look at the data."""
-    return Top(point.theta + step, objective.value(point) + np.vdot(step, point.gradient) / 2)

@@ -13,6 +13,7 @@ from .objective import Objective
 from .rows import BLOCK_CELLS
 
 MAX_WEIGHTS = 5000  # a Hessian this wide takes 200 MB
+MOST_INFLATION = 4e9  # past this, Cholesky's method would lose digits of a standard error
 RESOLUTION = 1e-10  # columns that differ by less than this share cannot be told apart
 
 
@@ -76,7 +77,7 @@ def ridge_diagonal(objective: Objective, size: int) -> Array:
     return diagonal
 
 
-def quick_factor(objective: Objective, total: Array, limit: float = 1e9) -> Array | None:
+def quick_factor(objective: Objective, total: Array, limit: float = MOST_INFLATION) -> Array | None:
     """F by Cholesky's method, or None if the variances' inflations add up to more than `limit`.
 
     A weight's inflation is how many times the other columns multiply its variance.
@@ -108,11 +109,14 @@ def spread_out(roots: Array, design: Array) -> Array:
     return product.reshape(len(roots) * len(design), -1)
 
 
-def root_blocks(objective: Objective, theta: Array) -> Iterator[Array]:
+def root_blocks(objective: Objective, theta: Array, eased: bool = False) -> Iterator[Array]:
     """Blocks B whose B Bᵀ add up to the curvature."""
     for chunk in narrow_chunks(objective):
         design = objective.design(chunk)
-        roots = objective.family.roots(theta @ design)
+        scores = theta @ design
+        if eased:
+            scores = objective.family.eased(scores, objective.y[chunk])
+        roots = objective.family.roots(scores)
         yield spread_out(roots * np.sqrt(objective.weighted(np.ones(1), chunk)), design)
 
 
@@ -125,10 +129,10 @@ def triangle(blocks: Iterable[Array]) -> Array:
     return np.vstack([R, np.zeros((R.shape[1] - len(R), R.shape[1]))])
 
 
-def careful_factor(objective: Objective, theta: Array) -> Array:
+def careful_factor(objective: Objective, theta: Array, eased: bool = False) -> Array:
     """F for a nearly singular curvature. It has no column for a direction too flat to measure."""
     ridge = np.diag(np.sqrt(ridge_diagonal(objective, objective.size)))
-    R = triangle([triangle(root_blocks(objective, theta)).T, ridge])
+    R = triangle([triangle(root_blocks(objective, theta, eased)).T, ridge])
     scale = np.maximum(np.abs(R).max(axis=0), 1e-300)
     _, sizes, directions = np.linalg.svd(R / scale)
     seen = sizes > RESOLUTION / 10

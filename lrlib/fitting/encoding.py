@@ -1,5 +1,6 @@
 """Turn X into a matrix of numbers, in the same way for fitting and for predicting."""
 
+from collections import Counter
 from collections.abc import Iterable
 from numbers import Number
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..checks import Array, as_floats, as_matrix, refuse_where
+from ..spelling import loosely
 
 MAX_LEVELS = 1000
 MAX_CELLS = 1_000_000_000
@@ -129,19 +131,16 @@ def _levels(values: Any, column: Any) -> list[Any]:
             f"Column {column!r} looks like an identifier: it has {len(levels):,} different values"
             f" in {len(values):,} rows. Leave it out with X = X.drop(columns={column!r})."
         )
-    return (
-        levels
-        if hasattr(values, "cat")
-        else sorted(levels, key=lambda level: (_loosely(level), str(level)))
-    )
+    return levels if hasattr(values, "cat") else sorted(levels, key=_alphabetically)
 
 
 def _codes(values: Any, column: Any, levels: list[Any]) -> Array:
     codes, present = values.factorize()
     places = {level: place for place, level in enumerate(levels)}
-    loose = {_loosely(level): place for level, place in places.items()}
-    if len(loose) == len(places):  # so "YES" in a new file can only mean "yes"
-        places |= {new: loose[_loosely(new)] for new in present if _loosely(new) in loose}
+    alike = Counter(map(loosely, levels))
+    # "YES" in a new file means "yes", unless the model has two levels that it could be.
+    loose = {loosely(level): place for level, place in places.items() if alike[loosely(level)] == 1}
+    places |= {new: loose[loosely(new)] for new in present if loosely(new) in loose}
     if unseen := [level for level in present if level not in places]:
         raise ValueError(
             f"Column {column!r} holds {unseen[0]!r}, which the model has not seen."
@@ -150,8 +149,8 @@ def _codes(values: Any, column: Any, levels: list[Any]) -> Array:
     return np.array([places[level] for level in present], dtype=np.int16)[codes]
 
 
-def _loosely(level: Any) -> str:
-    return "".join(str(level).casefold().split())
+def _alphabetically(level: Any) -> tuple[str, str]:
+    return "".join(str(level).casefold().split()), str(level)
 
 
 def _refuse_missing(table: Any) -> None:

@@ -12,6 +12,8 @@ import numpy as np
 from .. import logistic, multiclass
 from ..checks import Array
 
+MOST_WRONG = 18  # a score this far on the wrong side has a curvature of 1e-8
+
 
 class TwoClasses:
     contrasts = np.ones((1, 1))
@@ -38,6 +40,10 @@ class TwoClasses:
     def roots(self, scores: Array) -> Array:
         """For each example, a matrix R whose R Rᵀ is its curvature."""
         return np.sqrt(self.curvatures(scores))
+
+    def eased(self, scores: Array, y: Array) -> Array:
+        """Scores that are at most MOST_WRONG, so that whatever pulls also has some curvature."""
+        return np.where(y, np.maximum(scores, -MOST_WRONG), np.minimum(scores, MOST_WRONG))
 
     def margins(self, y: Array) -> Array:
         """Shaped like roots: how each score moves an example's class ahead of each other."""
@@ -69,6 +75,11 @@ class ManyClasses:
     def roots(self, scores: Array) -> Array:
         p = multiclass.softmax(self._by_class(scores)).T
         return self._slopes(scores) / np.sqrt(np.maximum(p, 1e-300))
+
+    def eased(self, scores: Array, y: Array) -> Array:
+        full = self._by_class(scores)
+        behind = full.max(axis=1) - full[np.arange(len(y)), y]
+        return scores + self.contrasts[y].T * np.maximum(behind - MOST_WRONG, 0)
 
     def margins(self, y: Array) -> Array:
         return self.contrasts.T[:, None, y] - self.contrasts.T[:, :, None]

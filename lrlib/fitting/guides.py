@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..checks import Array
-from .curvature import chunks, gram, newton_step, quick_factor, summed
+from .curvature import MOST_INFLATION, chunks, gram, newton_step, quick_factor, summed
 from .objective import Objective, Point
 
 Guide = Callable[[Array], Array]  # from a gradient to a step
@@ -16,15 +16,18 @@ Guide = Callable[[Array], Array]  # from a gradient to a step
 def sample(objective: Objective, variances: Array, size: int) -> tuple[Array, Array]:
     """About `size` rows, favouring the curved ones, and how many rows each stands for."""
     variances = objective.weighted(variances, slice(None, None, objective.stride)) + 1e-300
-    chance = np.minimum(variances * (size / variances.sum()), 1)
-    running = np.cumsum(chance) + 0.5
+    chance = variances * (size / variances.sum())
+    if objective.leverage is not None:  # give each rare column as many rows as any other has
+        each = max(size / objective.columns, 12)
+        chance *= 1 + objective.leverage * (each * objective.rows / size)
+    running = np.cumsum(np.minimum(chance, 1, out=chance)) + 0.5
     taken = np.flatnonzero(np.floor(running) > running - chance)
     return taken * objective.stride, objective.stride / chance[taken]
 
 
 def by_hessian(objective: Objective, point: Point, size: int, dtype: DTypeLike) -> Guide | None:
     """From the Hessian of about `size` rows, unless it is too near to singular."""
-    limit = 1e9 if dtype is np.float64 else 1e6
+    limit = MOST_INFLATION if dtype is np.float64 else 1e6
     if len(point.theta) == 1 or objective.size <= 256:
         if size < objective.rows / 3:
             variances = objective.family.variances(point.scores).sum(axis=0)
@@ -45,27 +48,41 @@ def by_hessian(objective: Objective, point: Point, size: int, dtype: DTypeLike) 
     return lambda gradient: contrasts.T @ list(map(newton_step, factors, contrasts @ gradient))
 
 
-def by_column(objective: Objective, point: Point, size: int) -> Guide | None:
-    """From each column's own mean and spread, if the columns look unrelated."""
-    drawn, shares = _drawn(objective, objective.family.variances(point.scores)[0], size)
-    design, shares = drawn.design(slice(None), np.float32), shares.astype(np.float32)
-    total = shares.sum()
-    means = design[:-1] @ shares / total
-    columns = np.subtract(design[:-1], means[:, None], out=design[:-1])
-    few = columns[:, :: len(shares) // 256 + 1].copy()
-    squares = np.square(columns, out=columns) @ shares
-    # The mean squared product of two standardised rows is the sum of all squared correlations.
-    few *= np.sqrt(total / squares)[:, None]
-    products = np.triu(few.T @ few, 1)
-    pairs = len(products) * (len(products) - 1) / 2
-    if not 0 < np.vdot(products, products) < 1.1 * objective.columns * pairs:
+def by_column(objective: Objective, point: Point) -> Guide | None:
+    """For two classes: from each column's own mean and spread, if the columns look unrelated."""
+    (variances,) = objective.family.variances(point.scores)
+    few, shares = _drawn(objective, variances, 1000)
+    total, dtype = float(shares.sum()), few.X.dtype
+    means = (shares / total).astype(dtype) @ few.X
+    centred = few.X - means
+    if not _look_unrelated(centred[::4]):
         return None
+    own = shares.astype(dtype) @ np.square(centred, out=centred) + objective.l2
+    coef, extra = point.theta[0, :-1], 0.0
+    if coef.any():  # past the first step, precision pays
+        candidates = slice(None, None, objective.stride)
+        shares = objective.weighted(variances, candidates)
+        means = (shares / shares.sum()).astype(dtype) @ objective.X[candidates]
+        # The curved rows lie near the boundary, so they are spread less along the coefficients.
+        along = total * np.cov(point.scores[0], aweights=shares, bias=True)
+        extra = max(0, 1 / (along + objective.l2 * coef @ coef) - 1 / (own @ coef**2))
+    means = means - objective.centre
 
     def guide(gradient: Array) -> Array:
-        coef = (gradient[0, :-1] - gradient[0, -1] * means) / (squares + objective.l2)
-        return np.append(coef, gradient[0, -1] / total - coef @ means)[None]
+        pull = gradient[0, :-1] - gradient[0, -1] * means
+        step = pull / own + extra * (pull @ coef) * coef
+        return np.append(step, gradient[0, -1] / total - step @ means)[None]
 
     return guide
+
+
+def _look_unrelated(centred: Array) -> bool:
+    """The mean squared product of two standardised rows is the sum of all squared correlations."""
+    rows, columns = centred.shape
+    standard = centred / np.sqrt(np.mean(centred**2, axis=0))
+    products = standard @ standard.T
+    np.fill_diagonal(products, 0)
+    return bool(0 < np.vdot(products, products) < 1.1 * columns * rows * (rows - 1))
 
 
 def _drawn(objective: Objective, variances: Array, size: int) -> tuple[Objective, Array]:

@@ -1,7 +1,6 @@
 """Check the labels and the sample weights, and number the classes."""
 
 import math
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -93,10 +92,10 @@ def _classes(examples: Array, rows: int) -> list[Any]:
     except TypeError:
         kinds = sorted({type(label).__name__ for label in examples})
         raise ValueError(f"y mixes labels of different kinds ({kinds}). Use one kind.") from None
-    numeric = isinstance(classes[0], Real)
-    if fractional := [label for label in classes if numeric and label % 1]:
-        if infinite := [label for label in fractional if math.isinf(label)]:
-            raise ValueError(f"y holds infinity, which is no class: {infinite[0]}.")
+    numeric = isinstance(classes[0], int | float | np.number)
+    fractional = [label for label in classes if numeric and label % 1]
+    if infinite := list(filter(math.isinf, fractional)):
+        raise ValueError(f"y holds infinity, which is no class: {infinite[0]}.")
     most = min(max(10, rows // 2), MAX_NUMBERED_CLASSES if numeric else MAX_CLASSES)
     if fractional or len(classes) > most:
         sign = f"values such as {fractional[0]}" if fractional else f"over {most} values"

@@ -23,8 +23,10 @@ def maximise(objective: Objective) -> Top:
         if complete and gain <= tolerance(objective):
             close_calls += 1
             reach = max(abs(step @ objective.design(rows)).max() for rows in objective.blocks())
-            if reach < 1e-3 or close_calls > 100:
+            if reach < 1e-3:
                 return Top(theta, objective.value(objective.at(theta)))
+            if close_calls > 100:  # only rounding still moves the scores
+                return Top(point.theta, objective.value(point))
         point = _backtrack(objective, point, step, gain, penalty)
     raise ValueError(NOT_CONVERGED)
 
@@ -46,7 +48,8 @@ def _curvature(objective: Objective, theta: Array, free: Array) -> Array:
     total = np.diag(ridge_diagonal(objective, objective.size)[free.ravel()])
     for rows in objective.blocks():
         design = objective.design(rows)
-        curvatures = objective.weighted(objective.family.curvatures(theta @ design), rows)
+        scores = objective.family.eased(theta @ design, objective.y[rows])
+        curvatures = objective.weighted(objective.family.curvatures(scores), rows)
         total += by_pair_of_classes([design[used] for used in free], curvatures)
     return total
 

@@ -1,5 +1,6 @@
 """The penalised log-likelihood and its gradient, summed over the rows."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from ..checks import Array
 from .families import family_of
 from .inputs import Targets
-from .rows import Centre, CentredRows, find_centre
+from .rows import CentredRows, Survey, survey
 
 
 @dataclass(slots=True)
@@ -26,10 +27,10 @@ class Top(NamedTuple):
 
 class Objective(CentredRows):
     def __init__(
-        self, X: Array, targets: Targets, l2: float, l1: float = 0.0, centre: Centre | None = None
+        self, X: Array, targets: Targets, l2: float, l1: float = 0.0, found: Survey | None = None
     ) -> None:
         classes = len(targets.classes)
-        super().__init__(X, centre or find_centre(X, targets.weights), classes)
+        super().__init__(X, found or survey(X, targets.weights, classes), classes)
         self.targets, self.l2, self.l1 = targets, l2, l1
         self.y, self.weights = targets.codes, targets.weights
         self.total = sum(targets.totals.tolist())
@@ -37,7 +38,8 @@ class Objective(CentredRows):
         self.shape = (self.family.contrasts.shape[1], self.columns + 1)
         self.size = self.shape[0] * self.shape[1]
         # Samples are drawn from every stride-th row, which must leave enough to prove arrival.
-        self.stride = min(15, self.rows // max(20_000, 500 * self.columns)) | 1
+        most = 15 if self.leverage is None else 1
+        self.stride = min(most, self.rows // max(20_000, 500 * self.columns)) | 1
         # Shifting the scores is quicker than centring the rows, but loses some digits.
         self.centre_each_block = self.offset > 1e4
 
@@ -49,7 +51,7 @@ class Objective(CentredRows):
 
     def at(self, theta: Array, valued: bool = False) -> Point:
         if self.held is None:
-            point = self._swept(theta, valued)
+            point = self._swept(theta, valued or self.centre_each_block)
         elif np.vdot(scores := theta.dot(self.held), scores) < np.inf:
             point = Point(theta, self._errors(scores, slice(None)).dot(self.held.T), scores)
         else:
@@ -70,7 +72,8 @@ class Objective(CentredRows):
         coef, bias = theta[:, :-1].astype(self.X.dtype, order="F"), theta[:, -1:]
         if not self.centre_each_block:
             bias = bias - coef.astype(np.float64) @ self.centre[:, None]
-        value, gradient, kept = -self.ridge(theta), np.zeros(self.shape), []
+        value, gradient = -self.ridge(theta), np.zeros(self.shape)
+        kept = np.empty((len(theta), math.ceil(self.rows / self.stride)))
         moved = coef.any()
         for rows in self.blocks():
             X = self.design(rows)[:-1].T if self.centre_each_block else self.X[rows]
@@ -81,10 +84,11 @@ class Objective(CentredRows):
             gradient[:, :-1] += errors.astype(X.dtype, copy=False) @ X
             gradient[:, -1] += errors.sum(axis=1)
             value += self._height(scores, rows) if valued else 0
-            kept.append(scores[:, -rows.start % self.stride :: self.stride].copy())
+            first, end = (math.ceil(edge / self.stride) for edge in (rows.start, rows.stop))
+            kept[:, first:end] = scores[:, -rows.start % self.stride :: self.stride]
         if not self.centre_each_block:
             gradient[:, :-1] -= gradient[:, -1:] * self.centre
-        return Point(theta, gradient, np.concatenate(kept, axis=1), value if valued else None)
+        return Point(theta, gradient, kept, value if valued else None)
 
     def _errors(self, scores: Array, rows: slice) -> Array:
         return self.weighted(self.family.errors(scores, self.y[rows]), rows)
@@ -115,18 +119,19 @@ class Objective(CentredRows):
 
     def rough(self) -> "Objective":
         """The same in float32, which is quicker to read. It guides the climb, but never ends it."""
-        if self.held is not None or not 4 <= self.columns <= self.rows / 30:
-            return self  # reading X is then the lesser part of the work
-        X, centre = self.in_float32()
-        return Objective(X, self.targets, self.l2, centre=centre)
+        narrowest = 3 + (6 + 8 * self.shape[0]) / self.stride
+        if self.held is not None or not narrowest < self.columns <= self.rows / 30:
+            return self  # scores or Hessians then take more time and memory than X does
+        X, found = self.in_float32()
+        return Objective(X, self.targets, self.l2, found=found)
 
     def thinned(self, size: int) -> "Objective":
         """About `size` rows, shared equally among the classes and weighted to stand for all."""
         chosen, strides = [], []
         for code in range(len(self.targets.classes)):
-            rows = np.flatnonzero(self.y == code)
-            strides.append(len(rows) * len(self.targets.classes) // size | 1)
-            chosen.append(rows[:: strides[-1]].copy())
+            count = int(np.count_nonzero(self.y == code))
+            strides.append(count * len(self.targets.classes) // size | 1)
+            chosen.append(np.flatnonzero(self.y[:: strides[-1]] == code) * strides[-1])
         boost = np.repeat(np.array(strides, float), list(map(len, chosen)))
         return self.subset(np.concatenate(chosen), boost)
 
@@ -134,7 +139,7 @@ class Objective(CentredRows):
         """These rows alone, each counted `boost` times."""
         X = self.X.take(rows, axis=0) if self.X.flags.c_contiguous else self.X[rows]
         targets = self.targets._replace(codes=self.y[rows], weights=self.weighted(boost, rows))
-        return Objective(X, targets, self.l2, centre=(self.centre, self.offset))
+        return Objective(X, targets, self.l2, found=Survey(self.centre, self.offset))
 
 
 def _overflowed(theta: Array) -> Point:

@@ -32,7 +32,7 @@ def line_search(objective: Objective, point: Point, step: Array, risk: float) ->
         return None
     # In a long flat tail, such as a far outlier's, Newton's step is much too short.
     if length == 1 and slope_there > 0.33 * slope:
-        while length < 1e15:
+        while length < 8:  # a longer leap would leave every row without curvature to steer by
             length *= 2
             further = objective.at(point.theta + length * step)
             if not np.vdot(step, further.gradient) > 0:

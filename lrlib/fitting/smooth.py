@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..checks import Array
-from .approach import approach
-from .arrival import NOT_CONVERGED, finished, furthest, proved_by_sample, reach, tolerance
+from .approach import Approach
+from .arrival import NOT_CONVERGED, furthest, proved_by_sample, reach, tolerance
 from .curvature import MAX_WEIGHTS, careful_factor, newton_step, quick_factor, root_blocks, summed
 from .diagnosis import refuse_if_collinear, refuse_if_separated
 from .encoding import Encoding
-from .objective import Objective, Top
+from .objective import Objective, Point, Top
 from .search import line_search
 
 COARSE_OFFSET = 1e8  # past this many spreads from 0, a column's rounding can hide collinearity
@@ -23,17 +23,23 @@ def maximise(objective: Objective, encoding: Encoding) -> Top:
     # With a penalty there is surely a top, so a very wide softmax goes without the costly proof.
     provable = not objective.l2 or classes == 1 or objective.size <= 1000
     share = min(1, (witnesses - width) / objective.rows) / 2 if provable else 1 / 30
-    point, step = approach(objective, tolerance(objective) * share)
+    point, step = _approached(objective, tolerance(objective) * share)
     if step is not None and (objective.l2 or objective.offset < COARSE_OFFSET):
         if provable:
             arrived = proved_by_sample(objective, point, witnesses)
         else:
             arrived = reach(objective, point, step) < 0.1
-        if arrived:
-            return finished(objective, point, step)
+        if arrived:  # without the step, since no one has looked at where it leads
+            return Top(point.theta, objective.value(point))
     if objective.size > MAX_WEIGHTS:
         raise ValueError(NOT_CONVERGED)
     return _newton(objective, point.theta, encoding)
+
+
+def _approached(objective: Objective, enough: float) -> tuple[Point, Array | None]:
+    approach = Approach(objective, objective.rough())
+    step = approach.climb(enough, steps=25 + objective.size // 5)  # then exact steps are quicker
+    return approach.point, step
 
 
 def _newton(objective: Objective, theta: Array, encoding: Encoding) -> Top:
@@ -48,11 +54,11 @@ def _newton(objective: Objective, theta: Array, encoding: Encoding) -> Top:
         suspicious = lingered > 2 or count > 40
         if drift > 0.3:
             anchor, drift = point, 0
-            quick = quick_factor(objective, summed(objective, point.theta))
+            quick = _plain_factor(objective, point)
             if not has_rank and (quick is None or objective.offset >= COARSE_OFFSET):
                 refuse_if_collinear(objective, encoding)
                 has_rank = True
-            factor = careful_factor(objective, point.theta) if quick is None else quick
+            factor = careful_factor(objective, point.theta, eased=True) if quick is None else quick
             if quick is None and not (has_top or suspicious):
                 suspicious = _has_flattened(objective, factor)
         if suspicious and not has_top:
@@ -63,7 +69,7 @@ def _newton(objective: Objective, theta: Array, encoding: Encoding) -> Top:
         # The older the Hessian, the less exact the last step, so the smaller that must be.
         close = gain * (1 + 1e4 * drift**2) <= enough
         if close and reach(objective, point, step) < 0.01:
-            return finished(objective, point, step)
+            return Top(point.theta + step, objective.value(point) + gain / 2)
         lingered += close
         after = line_search(objective, point, step, risk=1000 * enough)
         if close and has_top and (after is None or lingered > 40):
@@ -76,6 +82,15 @@ def _newton(objective: Objective, theta: Array, encoding: Encoding) -> Top:
         point = after or point
         drift = furthest(point.scores - anchor.scores) if reusable else np.inf
     raise ValueError(NOT_CONVERGED)
+
+
+def _plain_factor(objective: Objective, point: Point) -> Array | None:
+    """The quick factor, unless rows far on the wrong side make its step absurd."""
+    factor = quick_factor(objective, summed(objective, point.theta))
+    if factor is None:
+        return None
+    pull = point.gradient.ravel().dot(factor)
+    return factor if pull.dot(pull) < 1e6 * objective.total else None
 
 
 def _has_flattened(objective: Objective, factor: Array) -> bool:
