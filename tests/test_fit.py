@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from oracle import simulate
@@ -88,6 +88,15 @@ def test_lasso_meets_the_conditions_for_an_optimum(seed, shape, classes, l1, l2,
     slack = 1e-5 * (1 + np.abs(X).max(axis=0))
     assert np.abs(errors.sum(axis=0)).max() < 1e-5
     assert (np.where(coef == 0, abs(pull) - l1, abs(pull - l1 * np.sign(coef))) < slack).all()
+
+
+@given(st.integers(0, 999), st.sampled_from([3, 5]))
+@settings(max_examples=15)
+def test_lasso_leaves_each_columns_middle_class_at_zero(seed, classes):
+    """Any other shift of the classes fits equally well, and pays a larger penalty."""
+    X, y = simulate(2000, 4, classes, seed)
+    model = lrlib.fit(X * np.geomspace(1, 1e12, 4), y, l1=0.01)
+    assert not np.median(model.coef, axis=0).any()
 
 
 def test_lasso_zeros_are_scikit_learns():

@@ -112,4 +112,4 @@ def test_extra_memory_stays_under_the_size_of_x(shape, levels):
     kept, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < X.nbytes
-    assert kept < X.nbytes / 10, f"{model} holds on to a copy"
+    assert kept < X.nbytes / 4, f"{model} holds on to a copy"

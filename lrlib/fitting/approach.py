@@ -63,7 +63,7 @@ class Approach:
 
     def _take(self, step: Array, gain: float, enough: float, risk: float) -> bool:
         """Move along `step`, if that leads anywhere higher."""
-        last = gain**2 <= enough * self._gains[-1] < np.inf  # if the gains keep falling so
+        last = gain * gain <= enough * self._gains[-1] < np.inf  # if the gains keep falling so
         unit = self.exact.total / self.exact.rows
         stalled = gain < 1e-8 * unit or self._gains[-3] <= gain < unit  # on float32's rounding
         self._gains.append(gain)

@@ -18,17 +18,28 @@ def maximise(objective: Objective) -> Top:
         theta = point.theta.copy()
         curvature = _curvature(objective, point.theta, free)
         theta[free] = _top_of_model(curvature, point.gradient[free], theta[free], penalty[free])
+        if len(theta) > 1:
+            _shift_to_least_penalty(objective, theta[:, :-1])
         step = theta - point.theta
         gain = np.vdot(step, point.gradient) - np.vdot(penalty, abs(theta) - abs(point.theta))
         if complete and gain <= tolerance(objective):
             close_calls += 1
-            reach = max(abs(step @ objective.design(rows)).max() for rows in objective.blocks())
+            felt = step - step.mean(axis=0) if len(step) > 1 else step
+            reach = max(abs(felt @ objective.design(rows)).max() for rows in objective.blocks())
             if reach < 1e-3:
                 return Top(theta, objective.value(objective.at(theta)))
             if close_calls > 100:  # only rounding still moves the scores
                 return Top(point.theta, objective.value(point))
         point = _backtrack(objective, point, step, gain, penalty)
     raise ValueError(NOT_CONVERGED)
+
+
+def _shift_to_least_penalty(objective: Objective, coef: Array) -> None:
+    """Moving every class alike changes only the penalty, so Newton's steps would crawl that way."""
+    ordered, classes = np.sort(coef, axis=0), len(coef)
+    shifted = coef - np.clip(0, ordered[(classes - 1) // 2], ordered[classes // 2])
+    now, then = ((objective.l1 * abs(c) + objective.l2 / 2 * c**2).sum(0) for c in (coef, shifted))
+    np.copyto(coef, shifted, where=then < now)
 
 
 def _working_set(point: Point, penalty: Array) -> tuple[Array, bool]:
