@@ -65,6 +65,23 @@ def test_ridge_on_unrelated_columns():
     assert np.linalg.norm(pull - 300 * model.coef) < 1e-3 * np.sqrt(len(y) / 4)
 
 
+@pytest.mark.parametrize(("l2", "unit"), [(1, 1), (0.01, 1), (1, 100)])
+def test_wide_ridge_on_classes_that_come_in_look_alike_pairs(l2, unit):
+    """Each class alone has plenty of curvature, but there is almost none between the pairs."""
+    random, columns = np.random.default_rng(1), 340
+    y = random.integers(4, size=4000)
+    centres = 0.7 * random.normal(size=(4, columns)) + 8 * random.normal(size=(2, columns)).repeat(
+        2, 0
+    )
+    X = unit * (random.normal(size=(len(y), columns)) + centres[y] / np.sqrt(columns))
+    model = lrlib.fit(X, y, l2=l2)
+    W, A = np.column_stack([model.coef, model.intercept]), lrlib.add_intercept(X)
+    ridge = np.tile(np.append(np.full(columns, l2), 0), 4)
+    gradient = (multiclass.gradient(W, A, y).ravel() - ridge * W.ravel())[:-1]
+    H = (np.diag(ridge) - multiclass.hessian(W, A, y))[:-1, :-1]  # one bias is spare
+    assert gradient @ np.linalg.solve(H, gradient) < 1e-6
+
+
 @pytest.mark.parametrize("levels", [70, 300])
 def test_float32_rounding_does_not_hide_a_full_set_of_dummies(levels):
     X, y = simulate(12_000, 2)

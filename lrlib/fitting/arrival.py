@@ -1,4 +1,4 @@
-"""What counts as the top, and the proof that a point is there.
+"""What counts as the top, and proofs that a point is there.
 
 For a gradient g and curvature H, the "gain" gᵀH⁻¹g is the squared distance to the top,
 measured in standard errors.
@@ -8,6 +8,7 @@ import numpy as np
 
 from ..checks import Array
 from .curvature import chunks, newton_step, quick_factor, summed
+from .families import ManyClasses
 from .guides import sample
 from .objective import Objective, Point
 
@@ -22,18 +23,32 @@ def tolerance(objective: Objective) -> float:
     return max(1e-6 * min(1, objective.total / objective.rows), 1e-27 * objective.total)
 
 
-def proved_by_sample(objective: Objective, point: Point, size: int) -> bool:
-    """Leaving rows out only lowers the curvature, so a sample's gain is an upper bound."""
+def bound_by_witnesses(objective: Objective, size: int, point: Point) -> float:
+    """An upper bound on the gain, because leaving rows out only lowers the curvature."""
     rows, _ = sample(objective, objective.family.variances(point.scores).sum(axis=0), size)
     few, factor = objective.subset(rows, np.ones(len(rows))), None
     if objective.size > 64:  # float32 is quicker, and will do where its rounding hides nothing
         total = summed(few, point.theta, np.float32)
         factor = quick_factor(few, total, 2e4) if total.diagonal().min() > 1e-25 else None
     if factor is None and (factor := quick_factor(few, summed(few, point.theta))) is None:
-        return False
+        return np.inf
     step = newton_step(factor, point.gradient)
-    small = np.vdot(step, point.gradient) <= tolerance(objective)
-    return bool(small and reach(few, point, step) < 0.1)
+    return float(np.vdot(step, point.gradient)) if reach(few, point, step) < 0.1 else np.inf
+
+
+def bound_by_ridge(objective: Objective, point: Point) -> float:
+    """A looser bound that needs no Hessian: of the rows' curvature, it keeps only the biases'."""
+    assert isinstance(objective.family, ManyClasses)
+    rows, slope = slice(None, None, objective.stride), point.gradient[:, -1]
+    weights = objective.weighted(np.ones(point.scores.shape[1]), rows)
+    try:
+        step, falls = objective.family.bias_step(point.scores, weights, slope)
+    except np.linalg.LinAlgError:
+        return np.inf
+    left = point.gradient[:, :-1] - falls @ objective.X[rows] + np.outer(slope, objective.centre)
+    gain = float(step @ slope + np.vdot(left, left) / objective.l2)
+    # Besides, the step must be too short to change the curvature on which the bound rests.
+    return max(gain, tolerance(objective) * float((np.abs(step).sum() / 0.1) ** 2))
 
 
 def reach(objective: Objective, point: Point, step: Array) -> float:

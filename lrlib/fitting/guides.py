@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from ..checks import Array
 from .curvature import MOST_INFLATION, chunks, gram, newton_step, quick_factor, summed
 from .objective import Objective, Point
 
 Guide = Callable[[Array], Array]  # from a gradient to a step
+Precision = type[np.float32 | np.float64]
 
 
 def sample(objective: Objective, variances: Array, size: int) -> tuple[Array, Array]:
@@ -25,24 +25,24 @@ def sample(objective: Objective, variances: Array, size: int) -> tuple[Array, Ar
     return taken * objective.stride, objective.stride / chance[taken]
 
 
-def by_hessian(objective: Objective, point: Point, size: int, dtype: DTypeLike) -> Guide | None:
+def by_hessian(objective: Objective, point: Point, size: int, dtype: Precision) -> Guide | None:
     """From the Hessian of about `size` rows, unless it is too near to singular."""
-    limit = MOST_INFLATION if dtype is np.float64 else 1e6
-    if len(point.theta) == 1 or objective.size <= 256:
-        if size < objective.rows / 3:
-            variances = objective.family.variances(point.scores).sum(axis=0)
-            objective = objective.subset(*sample(objective, variances, size))
-        factor = quick_factor(objective, summed(objective, point.theta, dtype), limit)
-        return None if factor is None else partial(newton_step, factor)
+    if size < objective.rows / 3:
+        variances = objective.family.variances(point.scores).sum(axis=0)
+        objective = objective.subset(*sample(objective, variances, size))
+    factor = _factor(objective, summed(objective, point.theta, dtype))
+    return None if factor is None else partial(newton_step, factor)
 
-    # With many classes and columns, leave out the curvature between different classes.
+
+def by_class(objective: Objective, point: Point, size: int, dtype: Precision) -> Guide | None:
+    """The same for many classes and columns, without the curvature between different classes."""
     factors, contrasts = [], objective.family.contrasts
     for variances in objective.family.variances(point.scores):
-        few, shares = _drawn(objective, variances, min(size, objective.rows // 3))
+        few, shares = _drawn(objective, variances, size)
         total = reduce(
             np.add, (gram(few.design(rows, dtype), shares[rows]) for rows in chunks(few))
         )
-        if (factor := quick_factor(objective, total, limit)) is None:
+        if (factor := _factor(objective, total)) is None:
             return None
         factors.append(factor)
     return lambda gradient: contrasts.T @ list(map(newton_step, factors, contrasts @ gradient))
@@ -83,6 +83,13 @@ def _look_unrelated(centred: Array) -> bool:
     products = standard @ standard.T
     np.fill_diagonal(products, 0)
     return bool(0 < np.vdot(products, products) < 1.1 * columns * rows * (rows - 1))
+
+
+def _factor(objective: Objective, total: Array) -> Array | None:
+    if total.dtype == np.float32:
+        return quick_factor(objective, total, 1e6)
+    # Without a ridge, a nearly singular curvature calls for the exact steps and their diagnosis.
+    return quick_factor(objective, total, 1e14 if objective.l2 else MOST_INFLATION)
 
 
 def _drawn(objective: Objective, variances: Array, size: int) -> tuple[Objective, Array]:

@@ -1,10 +1,12 @@
 """The solver for smooth objectives: get close cheaply and prove it, or else take exact steps."""
 
+from functools import partial
+
 import numpy as np
 
 from ..checks import Array
 from .approach import Approach
-from .arrival import NOT_CONVERGED, furthest, proved_by_sample, reach, tolerance
+from .arrival import NOT_CONVERGED, bound_by_ridge, bound_by_witnesses, furthest, reach, tolerance
 from .curvature import MAX_WEIGHTS, careful_factor, newton_step, quick_factor, root_blocks, summed
 from .diagnosis import refuse_if_collinear, refuse_if_separated
 from .encoding import Encoding
@@ -15,31 +17,37 @@ COARSE_OFFSET = 1e8  # past this many spreads from 0, a column's rounding can hi
 
 
 def maximise(objective: Objective, encoding: Encoding) -> Top:
-    classes, width = objective.shape
+    classes = objective.shape[0]
     if objective.held is not None and objective.rows * objective.size**2 * classes < 1e7:
         return _newton(objective, objective.start(), encoding)
-    # The fewer rows that witness the arrival, the looser their bound, so the closer we must get.
-    witnesses = max(2 * width + 100, objective.rows // 64 // classes)
-    # With a penalty there is surely a top, so a very wide softmax goes without the costly proof.
-    provable = not objective.l2 or classes == 1 or objective.size <= 1000
-    share = min(1, (witnesses - width) / objective.rows) / 2 if provable else 1 / 30
-    point, step = _approached(objective, tolerance(objective) * share)
-    if step is not None and (objective.l2 or objective.offset < COARSE_OFFSET):
-        if provable:
-            arrived = proved_by_sample(objective, point, witnesses)
-        else:
-            arrived = reach(objective, point, step) < 0.1
-        if arrived:  # without the step, since no one has looked at where it leads
-            return Top(point.theta, objective.value(point))
+    top, theta = _approached(objective)
+    if top is not None and (objective.l2 or objective.offset < COARSE_OFFSET):
+        return top
     if objective.size > MAX_WEIGHTS:
         raise ValueError(NOT_CONVERGED)
-    return _newton(objective, point.theta, encoding)
+    return _newton(objective, theta, encoding)
 
 
-def _approached(objective: Objective, enough: float) -> tuple[Point, Array | None]:
-    approach = Approach(objective, objective.rough())
-    step = approach.climb(enough, steps=25 + objective.size // 5)  # then exact steps are quicker
-    return approach.point, step
+def _approached(objective: Objective) -> tuple[Top | None, Array]:
+    """The top, if a cheap climb can be proved to have reached it, and where that climb ended."""
+    classes, width = objective.shape
+    witnesses = max(2 * width + 100, objective.rows // 64 // classes)
+    if objective.l2 and classes > 1 and objective.size > 1000:
+        bound, worth_closing = partial(bound_by_ridge, objective), 1e20
+    else:
+        bound, worth_closing = partial(bound_by_witnesses, objective, witnesses), 100
+    # The fewer rows that witness the arrival, the looser their bound, so the closer we must get.
+    allowed = tolerance(objective)
+    enough = allowed * min(1, (witnesses - width) / objective.rows) / 2
+    approach = Approach(objective, objective.rough(), enough)
+    for step in approach.arrivals(steps=25 + objective.size // 5):  # then exact steps are quicker
+        point = approach.point
+        if (excess := bound(point) / allowed) <= 1:
+            return Top(point.theta, objective.value(point)), point.theta
+        if not excess < worth_closing:
+            break
+        approach.enough = float(np.vdot(step, point.gradient)) / excess / 3
+    return None, approach.point.theta
 
 
 def _newton(objective: Objective, theta: Array, encoding: Encoding) -> Top:
