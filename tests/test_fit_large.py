@@ -65,7 +65,7 @@ def test_ridge_on_unrelated_columns():
     assert np.linalg.norm(pull - 300 * model.coef) < 1e-3 * np.sqrt(len(y) / 4)
 
 
-@pytest.mark.parametrize(("l2", "unit"), [(1, 1), (0.01, 1), (1, 100)])
+@pytest.mark.parametrize(("l2", "unit"), [(1, 1), (0.01, 1), (1, 100), (1, [1e9, *[1] * 339])])
 def test_wide_ridge_on_classes_that_come_in_look_alike_pairs(l2, unit):
     """Each class alone has plenty of curvature, but there is almost none between the pairs."""
     random, columns = np.random.default_rng(1), 340
@@ -73,7 +73,7 @@ def test_wide_ridge_on_classes_that_come_in_look_alike_pairs(l2, unit):
     centres = 0.7 * random.normal(size=(4, columns)) + 8 * random.normal(size=(2, columns)).repeat(
         2, 0
     )
-    X = unit * (random.normal(size=(len(y), columns)) + centres[y] / np.sqrt(columns))
+    X = np.array(unit) * (random.normal(size=(len(y), columns)) + centres[y] / np.sqrt(columns))
     model = lrlib.fit(X, y, l2=l2)
     W, A = np.column_stack([model.coef, model.intercept]), lrlib.add_intercept(X)
     ridge = np.tile(np.append(np.full(columns, l2), 0), 4)

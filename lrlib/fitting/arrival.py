@@ -7,7 +7,7 @@ measured in standard errors.
 import numpy as np
 
 from ..checks import Array
-from .curvature import chunks, newton_step, quick_factor, summed
+from .curvature import chunks, gram, newton_step, quick_factor, summed
 from .families import ManyClasses
 from .guides import sample
 from .objective import Objective, Point
@@ -36,19 +36,39 @@ def bound_by_witnesses(objective: Objective, size: int, point: Point) -> float:
     return float(np.vdot(step, point.gradient)) if reach(few, point, step) < 0.1 else np.inf
 
 
-def bound_by_ridge(objective: Objective, point: Point) -> float:
-    """A looser bound that needs no Hessian: of the rows' curvature, it keeps only the biases'."""
+def bound_by_pairs(objective: Objective, size: int, point: Point) -> float:
+    """A looser bound for a ridge softmax, with no Hessian wider than one class's.
+
+    Each pair of classes adds a curvature p·p′ to the difference of their weights. Keep only pairs
+    that form a tree, and those differences are free of each other, so their gains add up.
+    """
     assert isinstance(objective.family, ManyClasses)
-    rows, slope = slice(None, None, objective.stride), point.gradient[:, -1]
-    weights = objective.weighted(np.ones(point.scores.shape[1]), rows)
-    try:
-        step, falls = objective.family.bias_step(point.scores, weights, slope)
-    except np.linalg.LinAlgError:
-        return np.inf
-    left = point.gradient[:, :-1] - falls @ objective.X[rows] + np.outer(slope, objective.centre)
-    gain = float(step @ slope + np.vdot(left, left) / objective.l2)
-    # Besides, the step must be too short to change the curvature on which the bound rests.
-    return max(gain, tolerance(objective) * float((np.abs(step).sum() / 0.1) ** 2))
+    p, contrasts = objective.family.probabilities(point.scores), objective.family.contrasts
+    pairs = _heaviest_tree(objective.weighted(p, slice(None, None, objective.stride)) @ p.T)
+    differences = np.array([contrasts[a] - contrasts[b] for a, b in pairs])
+    dilution = np.linalg.norm(differences, 2) ** 2  # how thinly the ridge is shared among them
+    gain = 0.0
+    for (a, b), slope in zip(pairs, np.linalg.solve(differences.T, point.gradient), strict=True):
+        rows, _ = sample(objective, p[a] * p[b], size)
+        design = objective.subset(rows, np.ones(len(rows))).design(slice(None))
+        shares = objective.weighted((p[a] * p[b])[rows // objective.stride], rows)
+        if (factor := quick_factor(objective, gram(design, dilution * shares))) is None:
+            return np.inf
+        step = dilution * newton_step(factor, slope)
+        # A step that reaches far would change the curvature on which this bound rests.
+        too_far = (np.abs(step @ design)[shares > 0].max(initial=0) / 0.1) ** 2
+        gain += max(step @ slope, too_far * tolerance(objective))
+    return float(gain)
+
+
+def _heaviest_tree(links: Array) -> list[tuple[int, int]]:
+    """The heaviest pairs that join every class, by Prim's method."""
+    joined, pairs = np.arange(len(links)) == 0, []
+    while not joined.all():
+        a, b = divmod(int(np.where(np.outer(joined, ~joined), links, -1).argmax()), len(links))
+        pairs.append((a, b))
+        joined[b] = True
+    return pairs
 
 
 def reach(objective: Objective, point: Point, step: Array) -> float:

@@ -65,27 +65,19 @@ class ManyClasses:
     def errors(self, scores: Array, y: Array) -> Array:
         return self.contrasts.T @ multiclass.error(self._by_class(scores), y.astype(np.intp)).T
 
+    def probabilities(self, scores: Array) -> Array:
+        return multiclass.softmax(self._by_class(scores)).T
+
     def variances(self, scores: Array) -> Array:
-        p = multiclass.softmax(self._by_class(scores)).T
+        p = self.probabilities(scores)
         return p * ((1 - np.eye(len(p))) @ p)
 
     def curvatures(self, scores: Array) -> Array:
         return self.contrasts.T @ self._slopes(scores)
 
     def roots(self, scores: Array) -> Array:
-        p = multiclass.softmax(self._by_class(scores)).T
+        p = self.probabilities(scores)
         return self._slopes(scores) / np.sqrt(np.maximum(p, 1e-300))
-
-    def bias_step(self, scores: Array, weights: Array, slope: Array) -> tuple[Array, Array]:
-        """The Newton step in the biases alone, and how it lowers each example's errors."""
-        p = multiclass.softmax(self._by_class(scores)).T
-        between = (p * weights) @ p.T
-        np.fill_diagonal(between, 0)
-        curvature = self.contrasts.T @ (np.diag(between.sum(axis=0)) - between) @ self.contrasts
-        root = np.linalg.cholesky(curvature)
-        step = np.linalg.solve(root.T, np.linalg.solve(root, slope))
-        moves = self.contrasts @ step
-        return step, self.contrasts.T @ (p * weights * (moves[:, None] - moves @ p))
 
     def eased(self, scores: Array, y: Array) -> Array:
         full = self._by_class(scores)

@@ -1,12 +1,10 @@
 """The solver for smooth objectives: get close cheaply and prove it, or else take exact steps."""
 
-from functools import partial
-
 import numpy as np
 
 from ..checks import Array
 from .approach import Approach
-from .arrival import NOT_CONVERGED, bound_by_ridge, bound_by_witnesses, furthest, reach, tolerance
+from .arrival import NOT_CONVERGED, bound_by_pairs, bound_by_witnesses, furthest, reach, tolerance
 from .curvature import MAX_WEIGHTS, careful_factor, newton_step, quick_factor, root_blocks, summed
 from .diagnosis import refuse_if_collinear, refuse_if_separated
 from .encoding import Encoding
@@ -32,17 +30,15 @@ def _approached(objective: Objective) -> tuple[Top | None, Array]:
     """The top, if a cheap climb can be proved to have reached it, and where that climb ended."""
     classes, width = objective.shape
     witnesses = max(2 * width + 100, objective.rows // 64 // classes)
-    if objective.l2 and classes > 1 and objective.size > 1000:
-        bound, worth_closing = partial(bound_by_ridge, objective), 1e20
-    else:
-        bound, worth_closing = partial(bound_by_witnesses, objective, witnesses), 100
+    wide_softmax = objective.l2 and classes > 1 and objective.size > 256
+    bound, worth_closing = (bound_by_pairs, 1e12) if wide_softmax else (bound_by_witnesses, 100)
     # The fewer rows that witness the arrival, the looser their bound, so the closer we must get.
     allowed = tolerance(objective)
     enough = allowed * min(1, (witnesses - width) / objective.rows) / 2
     approach = Approach(objective, objective.rough(), enough)
     for step in approach.arrivals(steps=25 + objective.size // 5):  # then exact steps are quicker
         point = approach.point
-        if (excess := bound(point) / allowed) <= 1:
+        if (excess := bound(objective, witnesses, point) / allowed) <= 1:
             return Top(point.theta, objective.value(point)), point.theta
         if not excess < worth_closing:
             break
