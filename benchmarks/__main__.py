@@ -11,7 +11,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--mnist", type=Path, help="a folder with MNIST's IDX files")
-    parser.add_argument("--seed", type=int, default=2027, help="for the simulated data")
+    parser.add_argument("--seed", type=int, default=7919, help="for the simulated data")
     options = parser.parse_args()
     if "site" in options.only:
         site.run()

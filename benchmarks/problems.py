@@ -23,9 +23,15 @@ def simulated(rows: int, columns: int, kind: str = "", classes: int = 2, seed: i
     if "correlated" in kind:  # each column has correlation 0.9 with the one before
         for j in range(1, columns):
             X[:, j] = 0.9 * X[:, j - 1] + np.sqrt(1 - 0.81) * X[:, j]
+    if (
+        "rare levels" in kind
+    ):  # all but five columns are indicators, and the k-th is as rare as 1/k²
+        shares = 1 / np.arange(1, columns - 3) ** 2
+        levels = random.choice(len(shares), rows, p=shares / shares.sum())
+        X[:, 5:] = levels[:, None] == np.arange(1, len(shares))
     scores = X @ random.normal(size=(columns, classes))
     scores *= 1.5 / (scores[:, 1] - scores[:, 0]).std()
-    scores[:, 0] += 7 * ("rare" in kind)
+    scores[:, 0] += 7 * ("rare events" in kind)
     y = (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
     if "unscaled" in kind:
         X = (X + 3) * np.geomspace(0.01, 1000, columns)
@@ -47,6 +53,7 @@ def problems(mnist: Path | None, seed: int) -> Iterator[Problem]:
         (100_000, 50, "unscaled", 2),
         (200_000, 20, "sorted", 2),
         (500_000, 20, "rare events", 2),
+        (200_000, 50, "rare levels", 2),
         (2_000, 10, "", 3),
         (100_000, 20, "", 5),
         (50_000, 100, "correlated", 10),

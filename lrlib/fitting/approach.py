@@ -28,12 +28,12 @@ class Approach:
         """Move `point`, and give the next step whenever that would gain no more than `enough`."""
         if not np.isfinite(self.point.gradient).all():
             return
-        for guide, patience in self._guides():
+        for guide, fewest, most in self._guides():
             # A guide is stale once the curved rows' scores have moved by about 0.6.
             variance = self.exact.family.variances(self.point.scores[:, ::7]).mean()
             stale = 0.4 * self.exact.shape[0] * self.exact.total * variance
             anchor, history = (self.point.theta, self.point.gradient), list[Turn]()
-            for _ in range(patience):
+            for count in range(1, most + 1):
                 before = self.point.theta, self.point.gradient
                 step = _corrected_step(self.point.gradient, guide, history)
                 gain = float(np.vdot(step, self.point.gradient))
@@ -41,15 +41,15 @@ class Approach:
                     yield step
                 if (steps := steps - 1) < 0 or not self._take(step, gain, stale):
                     return
-                if self._turn_since(*anchor)[2] > stale:
+                if count >= fewest and self._turn_since(*anchor)[2] > stale:
                     break
                 turn = self._turn_since(*before)
                 history = [*history, turn] if turn[2] > 0 else []
             else:
                 self._failures += 1
 
-    def _guides(self) -> Iterator[tuple[Guide, int]]:
-        """Guides for wherever `point` has got to, and how many steps to give each.
+    def _guides(self) -> Iterator[tuple[Guide, int, int]]:
+        """Guides for wherever `point` has got to, with the fewest and most steps to give each.
 
         The cheapest kind comes first. One that neither arrives nor goes stale has failed.
         """
@@ -57,11 +57,12 @@ class Approach:
         while classes == 1 and width > 200 and not self._failures:
             if (guide := guides.by_column(self.source, self.point)) is None:
                 break
-            yield guide, 12
+            yield guide, 1, 12
         self._failures = 0
         size = max(16 * width, min(self.exact.rows // 5 // classes, 1000 * width), 500)
         while guide := self._by_hessian(size * 4**self._failures):
-            yield guide, min(30 * 2**self._failures, 240)
+            # A wide Hessian costs as much as many steps, so it is used even when stale.
+            yield guide, 1 + width // 250, min(30 * 2**self._failures, 240)
 
     def _turn_since(self, theta: Array, gradient: Array) -> Turn:
         change, fall = self.point.theta - theta, gradient - self.point.gradient

@@ -48,7 +48,12 @@ class Model:
     def predict_proba(self, X: ArrayLike) -> Array:
         """A row of probabilities for each row of X, in the order of `classes`."""
         scores = self.scores(X)
-        return softmax(scores) if scores.ndim == 2 else sigmoid(np.stack([-scores, scores])).T
+        p = np.empty((len(self.classes), len(scores))).T
+        size = 2**14 // len(self.classes)  # rows that stay in the cache
+        for first in range(0, len(p), size):
+            z = scores[first : first + size]
+            p[first : first + size] = softmax(z) if z.ndim == 2 else sigmoid(np.array([-z, z])).T
+        return p
 
     def predict(self, X: ArrayLike, threshold: float | None = None) -> Array:
         """The likeliest labels. Of two classes, the second if its p is above `threshold` (0.5)."""
