@@ -65,6 +65,8 @@ FORMS = {
     "CR": CLEAN.replace("\n", "\r"),
     "padded": CLEAN.replace(",", " ,  "),
     "title": "Sales, by town\n\n" + CLEAN,
+    "in a Markdown fence": "```csv\n" + CLEAN + "```\n",
+    "in a Markdown fence, with an index": "```\n" + saved(index=True) + "```",
     "padded title": "Sales,,,\nExported,2026,,\n,,,\n" + CLEAN,
     "title with quotes": '"Sales,\nby town"\n5" nails\n\n' + CLEAN,
     "title and CR": ("Sales\n\n" + CLEAN).replace("\n", "\r"),

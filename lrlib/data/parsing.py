@@ -90,6 +90,8 @@ class TextTable:
             # An empty row is no row, but a row of NAs is one.
             cells_as_typed = self._parse(layout, list(frame), [""])
             frame = frame[cells_as_typed.notna().any(axis=1)].reset_index(drop=True)
+        if str(frame.iat[-1, 0]).strip() == "```" and frame.iloc[-1, 1:].isna().all():
+            frame = frame.iloc[:-1]  # a table pasted from a chat or a web page may keep its fence
 
         columns = {}
         for j, name in enumerate(names):
