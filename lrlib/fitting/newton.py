@@ -15,15 +15,15 @@ COARSE_OFFSET = 1e8  # past this many spreads from 0, a column's rounding can hi
 
 def maximise(objective: Objective, theta: Array, encoding: Encoding) -> Top:
     objective.centre_each_block = True
-    point = anchor = objective.at(theta)
+    point = objective.at(theta)
     has_top = has_rank = objective.l2 > 0
     enough, gain = tolerance(objective), np.inf
-    drift = np.inf  # how far the scores have moved since the Hessian was taken, at the anchor
+    drift = np.inf  # how far any score can have moved since the Hessian was taken
     lingered = 0  # steps that were small, and yet still moved some score a long way
     for count in range(300):
         suspicious = lingered > 2 or count > 40
         if drift > 0.3:
-            anchor, drift = point, 0
+            drift = 0
             quick = _plain_factor(objective, point)
             if not has_rank and (quick is None or objective.offset >= COARSE_OFFSET):
                 refuse_if_collinear(objective, encoding)
@@ -48,9 +48,11 @@ def maximise(objective: Objective, theta: Array, encoding: Encoding) -> Top:
             if has_top:
                 break
             lingered = 3
-        reusable = after is not None and gain < before / 10 and objective.stride == 1
-        point = after or point
-        drift = furthest(point.scores - anchor.scores) if reusable else np.inf
+        move = np.inf
+        if after is not None and objective.stride == 1:
+            move = furthest(after.scores - point.scores)
+        # Keep the Hessian only while it works, and while no score's standard error is above 1.
+        point, drift = after or point, drift + move if move * move < gain < before / 10 else np.inf
     raise ValueError(NOT_CONVERGED)
 
 
