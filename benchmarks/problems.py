@@ -23,9 +23,7 @@ def simulated(rows: int, columns: int, kind: str = "", classes: int = 2, seed: i
     if "correlated" in kind:  # each column has correlation 0.9 with the one before
         for j in range(1, columns):
             X[:, j] = 0.9 * X[:, j - 1] + np.sqrt(1 - 0.81) * X[:, j]
-    if (
-        "rare levels" in kind
-    ):  # all but five columns are indicators, and the k-th is as rare as 1/k²
+    if "rare levels" in kind:  # after five columns, the k-th is an indicator as rare as 1/k²
         shares = 1 / np.arange(1, columns - 3) ** 2
         levels = random.choice(len(shares), rows, p=shares / shares.sum())
         X[:, 5:] = levels[:, None] == np.arange(1, len(shares))

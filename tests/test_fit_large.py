@@ -49,6 +49,18 @@ def test_within_a_thousandth_of_a_standard_error(shape, disguise):
     assert model.log_likelihood == pytest.approx(np.log(p[np.arange(len(y)), y]).sum(), abs=1e-4)
 
 
+@pytest.mark.parametrize("shape", [(60_000, 5, 3), (6000, 200, 2), (6000, 70, 5)])
+def test_the_log_likelihood_is_the_cores_to_six_decimals(shape):
+    X, y = simulate(*shape, strength=2)
+    X = DISGUISES["correlated"](X)
+    model = lrlib.fit(np.asfortranarray(X), y)
+    W = np.column_stack([np.atleast_2d(model.coef), model.intercept])
+    W = W if len(W) > 1 else np.vstack([0 * W, W])
+    assert distance_from_top(model, X, y) < 1e-3
+    expected = multiclass.log_likelihood(W, lrlib.add_intercept(X), y)
+    assert model.log_likelihood == pytest.approx(expected, abs=1e-6)
+
+
 @settings(max_examples=15)
 @given(st.integers(0, 999), st.integers(2, 3), st.integers(-6, 9))
 def test_weights_of_any_size(seed, classes, power):

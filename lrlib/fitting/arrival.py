@@ -25,8 +25,9 @@ def tolerance(objective: Objective) -> float:
 
 def bound_by_witnesses(objective: Objective, size: int, point: Point) -> float:
     """An upper bound on the gain, because leaving rows out only lowers the curvature."""
-    rows, _ = sample(objective, objective.family.variances(point.scores).sum(axis=0), size)
-    few, factor = objective.subset(rows, np.ones(len(rows))), None
+    variances = objective.family.variances(point.scores).sum(axis=0)
+    few, _ = sample(objective, variances, size, stand_for_all=False)
+    factor = None
     if objective.size > 64:  # float32 is quicker, and will do where its rounding hides nothing
         total = summed(few, point.theta, np.float32)
         factor = quick_factor(few, total, 2e4) if total.diagonal().min() > 1e-25 else None
@@ -44,14 +45,13 @@ def bound_by_pairs(objective: Objective, size: int, point: Point) -> float:
     """
     assert isinstance(objective.family, ManyClasses)
     p, contrasts = objective.family.probabilities(point.scores), objective.family.contrasts
-    pairs = _heaviest_tree(objective.weighted(p, slice(None, None, objective.stride)) @ p.T)
+    pairs = _heaviest_tree(objective.weighted(p, objective.candidates) @ p.T)
     differences = np.array([contrasts[a] - contrasts[b] for a, b in pairs])
     dilution = np.linalg.norm(differences, 2) ** 2  # how thinly the ridge is shared among them
     gain = 0.0
     for (a, b), slope in zip(pairs, np.linalg.solve(differences.T, point.gradient), strict=True):
-        rows, _ = sample(objective, p[a] * p[b], size)
-        design = objective.subset(rows, np.ones(len(rows))).design(slice(None))
-        shares = objective.weighted((p[a] * p[b])[rows // objective.stride], rows)
+        few, shares = sample(objective, p[a] * p[b], size, stand_for_all=False)
+        design = few.design(slice(None))
         if (factor := quick_factor(objective, gram(design, dilution * shares))) is None:
             return np.inf
         step = dilution * newton_step(factor, slope)

@@ -150,6 +150,7 @@ def _codes(values: Any, column: Any, levels: list[Any]) -> Array:
 
 
 def _alphabetically(level: Any) -> tuple[str, str]:
+    """Not `loosely`, which could change the order, and with it a model's reference level."""
     return "".join(str(level).casefold().split()), str(level)
 
 

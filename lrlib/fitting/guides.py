@@ -13,23 +13,27 @@ Guide = Callable[[Array], Array]  # from a gradient to a step
 Precision = type[np.float32 | np.float64]
 
 
-def sample(objective: Objective, variances: Array, size: int) -> tuple[Array, Array]:
-    """About `size` rows, favouring the curved ones, and how many rows each stands for."""
-    variances = objective.weighted(variances, slice(None, None, objective.stride)) + 1e-300
-    chance = variances * (size / variances.sum())
+def sample(
+    objective: Objective, variances: Array, size: int, stand_for_all: bool = True
+) -> tuple[Objective, Array]:
+    """About `size` rows, favouring the curved ones, and the weighted variance of each."""
+    chance = objective.weighted(variances, objective.candidates) + 1e-300
+    chance *= size / chance.sum()
     if objective.leverage is not None:  # give each rare column as many rows as any other has
         each = max(size / objective.columns, 12)
         chance *= 1 + objective.leverage * (each * objective.rows / size)
     running = np.cumsum(np.minimum(chance, 1, out=chance)) + 0.5
     taken = np.flatnonzero(np.floor(running) > running - chance)
-    return taken * objective.stride, objective.stride / chance[taken]
+    boost = objective.stride / chance[taken] if stand_for_all else np.ones(len(taken))
+    few = objective.subset(taken * objective.stride, boost)
+    return few, few.weighted(variances[taken], slice(None))
 
 
 def by_hessian(objective: Objective, point: Point, size: int, dtype: Precision) -> Guide | None:
     """From the Hessian of about `size` rows, unless it is too near to singular."""
     if size < objective.rows / 3:
         variances = objective.family.variances(point.scores).sum(axis=0)
-        objective = objective.subset(*sample(objective, variances, size))
+        objective, _ = sample(objective, variances, size)
     factor = _factor(objective, summed(objective, point.theta, dtype))
     return None if factor is None else partial(newton_step, factor)
 
@@ -38,7 +42,7 @@ def by_class(objective: Objective, point: Point, size: int, dtype: Precision) ->
     """The same for many classes and columns, without the curvature between different classes."""
     factors, contrasts = [], objective.family.contrasts
     for variances in objective.family.variances(point.scores):
-        few, shares = _drawn(objective, variances, size)
+        few, shares = sample(objective, variances, size)
         total = reduce(
             np.add, (gram(few.design(rows, dtype), shares[rows]) for rows in chunks(few))
         )
@@ -51,7 +55,7 @@ def by_class(objective: Objective, point: Point, size: int, dtype: Precision) ->
 def by_column(objective: Objective, point: Point) -> Guide | None:
     """For two classes: from each column's own mean and spread, if the columns look unrelated."""
     (variances,) = objective.family.variances(point.scores)
-    few, shares = _drawn(objective, variances, 1000)
+    few, shares = sample(objective, variances, 1000)
     total, dtype = float(shares.sum()), few.X.dtype
     means = (shares / total).astype(dtype) @ few.X
     centred = few.X - means
@@ -60,9 +64,8 @@ def by_column(objective: Objective, point: Point) -> Guide | None:
     own = shares.astype(dtype) @ np.square(centred, out=centred) + objective.l2
     coef, extra = point.theta[0, :-1], 0.0
     if coef.any():  # past the first step, precision pays
-        candidates = slice(None, None, objective.stride)
-        shares = objective.weighted(variances, candidates)
-        means = (shares / shares.sum()).astype(dtype) @ objective.X[candidates]
+        shares = objective.weighted(variances, objective.candidates)
+        means = (shares / shares.sum()).astype(dtype) @ objective.X[objective.candidates]
         # The curved rows lie near the boundary, so they are spread less along the coefficients.
         along = total * np.cov(point.scores[0], aweights=shares, bias=True)
         extra = max(0, 1 / (along + objective.l2 * coef @ coef) - 1 / (own @ coef**2))
@@ -90,10 +93,3 @@ def _factor(objective: Objective, total: Array) -> Array | None:
         return quick_factor(objective, total, 1e6)
     # Without a ridge, a nearly singular curvature calls for the exact steps and their diagnosis.
     return quick_factor(objective, total, 1e14 if objective.l2 else MOST_INFLATION)
-
-
-def _drawn(objective: Objective, variances: Array, size: int) -> tuple[Objective, Array]:
-    """A sample, and the variance that each of its rows stands for."""
-    rows, boost = sample(objective, variances, size)
-    few = objective.subset(rows, boost)
-    return few, few.weighted(variances[rows // objective.stride], slice(None))

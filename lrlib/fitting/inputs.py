@@ -31,7 +31,7 @@ def read_targets(X: Any, y: Any, sample_weight: Any, rows: int) -> Targets:
             raise ValueError("Every sample_weight is zero, so there is nothing to fit.")
 
     # A few rows usually show every class, which saves sorting them all.
-    targets = _numbered(labels, labels[:: 1 + rows // 200], weights)
+    targets = _numbered(labels, labels[:: 3 + rows // 1000], weights)
     if targets is None:
         targets = _numbered(labels, labels, weights)
     assert targets is not None

@@ -150,7 +150,7 @@ class Model:
         assert objective is not None
         with np.errstate(all="ignore"):
             if not math.isclose(
-                objective.value(objective.at(theta)),
+                objective.value(objective.at(theta, valued=True)),
                 self.log_likelihood,
                 rel_tol=1e-9,
                 abs_tol=1e-6,

@@ -30,7 +30,7 @@ class Objective(CentredRows):
         self, X: Array, targets: Targets, l2: float, l1: float = 0.0, found: Survey | None = None
     ) -> None:
         classes = len(targets.classes)
-        super().__init__(X, found or survey(X, targets.weights, classes), classes)
+        super().__init__(X, found or survey(X, targets.weights, classes, sampled=not l1), classes)
         self.targets, self.l2, self.l1 = targets, l2, l1
         self.y, self.weights = targets.codes, targets.weights
         self.total = sum(targets.totals.tolist())
@@ -40,6 +40,7 @@ class Objective(CentredRows):
         # Samples are drawn from every stride-th row, which must leave enough to prove arrival.
         most = 15 if self.leverage is None else 1
         self.stride = min(most, self.rows // max(20_000, 500 * self.columns)) | 1
+        self.candidates = slice(None, None, self.stride)
         # Shifting the scores is quicker than centring the rows, but loses some digits.
         self.centre_each_block = self.offset > 1e4
 

@@ -19,7 +19,7 @@ class Survey(NamedTuple):
     leverage: Array | None = None  # each row's share of the rarely used columns, if there are any
 
 
-def survey(X: Array, weights: Array | None, classes: int) -> Survey:
+def survey(X: Array, weights: Array | None, classes: int, sampled: bool) -> Survey:
     if weights is None:
         few = X[:: len(X) // 32 | 1].copy()
     else:
@@ -31,7 +31,7 @@ def survey(X: Array, weights: Array | None, classes: int) -> Survey:
     spread[flat := spread == 0] = 1  # a column that is nearly always the same has shown no spread
     offset = max(np.abs(centre / spread).tolist())
     # Leverages take memory, which a narrow X cannot spare and does not need.
-    wanted = X.size > HELD_CELLS and X.shape[1] >= 6 * classes and flat.any()
+    wanted = sampled and X.size > HELD_CELLS and X.shape[1] >= 6 * classes and flat.any()
     return Survey(centre, offset, _leverage(X, centre) if wanted else None)
 
 
