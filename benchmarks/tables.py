@@ -1,5 +1,6 @@
 """`read_table`, told nothing, against a `pandas.read_csv` that is told the dialect."""
 
+import csv
 import subprocess
 import sys
 import tempfile
@@ -50,14 +51,16 @@ def run(seed: int) -> None:
     dialects: dict[str, dict[str, Any]] = {
         "numbers": {},
         "text and gaps": {},
+        "quoted text, CRLF": {"quoting": csv.QUOTE_NONNUMERIC, "lineterminator": "\r\n"},
         "semicolons, Windows-1252": {"sep": ";", "decimal": ",", "encoding": "cp1252"},
         "with an identifier": {},
     }
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "table.csv")
-        for kind, dialect in dialects.items():
+        for kind, saved in dialects.items():
+            dialect = {key: saved[key] for key in saved.keys() - {"quoting", "lineterminator"}}
             for rows in (100_000, 1_000_000):
-                make_table(kind, rows, seed).to_csv(path, index=False, **dialect)
+                make_table(kind, rows, seed).to_csv(path, index=False, **saved)
                 with redirect_stdout(None):
                     ours = seconds(partial(read_table, path, "y"), 2)
                 theirs = seconds(partial(pd.read_csv, path, **dialect), 2)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..checks import needs_extra
 
-MAX_BYTES = 1_000_000_000
+MAX_BYTES, EVIDENCE_BYTES = 1_000_000_000, 100_000
 OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".parquet", ".pdf", ".json")
 
 # Offered every encoding that it knows, chardet picks rare ones for tables, which have few words.
@@ -22,8 +22,8 @@ ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1250", "cp1251", "cp1252", "gb18030", "big5", "cp932", "cp949"),
 ]
-# A few words cannot tell España from Espańa, or £ from Ł, and the first is far commoner.
-PRIOR: dict[str | None, float] = {"Windows-1252": 1.9}
+# A few words cannot tell España from Espańa, so a close call goes to the commonest encodings.
+PRIOR: dict[str | None, float] = {"Windows-1252": 1.9, "GB18030": 1.9}
 
 FilePath = str | PathLike[str]
 
@@ -50,14 +50,9 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def read_text(path: FilePath, encoding: str | None) -> bytes:
-    """The file's text as pandas reads it fastest: in UTF-8, with plain line feeds."""
-    with needs_extra("tables"):
-        from chardet import detect_all
-
-    content, name = read_bytes(path), encoding
-    if not name:
-        guesses = detect_all(content, True, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
-        name = max(guesses, key=lambda g: g["confidence"] * PRIOR.get(g["encoding"], 1))["encoding"]
+    """The file's text in UTF-8, which pandas reads fastest. It is not checked if it was so."""
+    content = read_bytes(path)
+    name = encoding or _likeliest_encoding(content)
     if not name or Path(path).suffix.lower() in OTHER_FORMATS:
         raise ValueError(f"{path} is not a text table. Save it as CSV or .xlsx, and read that.")
     if encoding or name not in ("ascii", "utf-8"):
@@ -70,9 +65,21 @@ def read_text(path: FilePath, encoding: str | None) -> bytes:
             shown = ", ".join(repr(word[:20]) for word in list(dict.fromkeys(words))[:4])
             report(f"Read the file as {name}, which gives {shown}. If wrong, pass encoding=...")
         content = text.encode()
-    if b"\r" in content:
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return content.removeprefix(codecs.BOM_UTF8)
+
+
+def _likeliest_encoding(content: bytes) -> str | None:
+    """chardet is made for prose. Digits and repeats mislead it, so it is shown each word once."""
+    with needs_extra("tables"):
+        from chardet import detect_all
+
+    first = None if content.isascii() else re.search(rb"[\x80-\xff]", content)
+    start = max(0, first.start() - 100) // 2 * 2 if first else 0
+    text = content[start : start + EVIDENCE_BYTES]
+    words = b" ".join(w for w in dict.fromkeys(re.split(rb"[\0-?]+", text)) if not w.isascii())
+    # Only UTF-16 and binary files hold zeros, and chardet knows them by where those fall.
+    guesses = detect_all(text if b"\0" in text else words, True, include_encodings=ENCODINGS)
+    return max(guesses, key=lambda g: g["confidence"] * PRIOR.get(g["encoding"], 1))["encoding"]
 
 
 def read_sheet(path: FilePath, sheet: str | None, decimal: str) -> bytes:

@@ -26,6 +26,9 @@ FORMS = {
     "DOS end mark": CLEAN + "\x1a",
     "Windows-1252": CLEAN.encode("cp1252"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CRLF and empty rows": CLEAN.replace("no\n", "no\n\n,,,\n").replace("\n", "\r\n"),
+    "CRLF, and CR near the end": CLEAN.replace("\n", "\r\n", 30).replace("no\n", "no\r "),
+    "CRLF in a fence": f"```\n{CLEAN}```\n".replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "padded": CLEAN.replace(",", " ,  "),
     "title": "Sales, by town\n\n" + CLEAN,
@@ -169,12 +172,13 @@ def test_spaces_inside_cells_do_not_separate_them(first, separator, header):
     kept=st.integers(1, 3),
     separator=st.sampled_from(",; \t"),
     quoting=st.sampled_from([0, 2]),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
 )
-def test_a_short_row_is_refused_wherever_it_is(row, kept, separator, quoting):
+def test_a_short_row_is_refused_wherever_it_is(row, kept, separator, quoting, ending):
     lines = make_table(150).to_csv(index=False, sep=separator, quoting=quoting).splitlines()
     lines[row + 1] = separator.join(lines[row + 1].split(separator)[:kept])
     with pytest.raises(ValueError, match=f"Line {row + 2} has {kept} cells"):
-        read("\n".join(lines))
+        read(ending.join(lines))
 
 
 @pytest.mark.parametrize(
@@ -206,6 +210,36 @@ def test_a_row_of_totals_is_no_example(last):
     with pytest.raises(ValueError, match="[Ll]ine 5.*totals.*skip_lines="):
         read(content, "y")
     assert read(content, "y", skip_lines=[5])[1].tolist() == [0, 1, 1]
+
+
+@given(
+    seed=st.integers(0, 999),
+    rows=st.integers(20, 300),
+    first=st.sampled_from(["sum", "mean", "median", "min", "max", "count"]),
+    rest=st.sampled_from([[], ["std"], ["var", "sem"]]),
+)
+def test_rows_of_statistics_are_no_examples(seed, rows, first, rest):
+    table = make_table(rows, seed=seed)
+    footer = table[["age", "change"]].agg([first, *rest]).round({"age": 0, "change": 2})
+    footer = footer.reindex(columns=table.columns).assign(
+        bought=["Eins", "Zwei", "Drei"][: len(footer)]
+    )
+    with pytest.raises(ValueError, match=rf"looks like a row of .*skip_lines=\[{rows + 2}\]"):
+        read(table.to_csv(index=False) + footer.to_csv(index=False, header=False))
+
+
+def test_an_example_may_be_average():
+    above = "x,z,y\n-2,-1,fail\n-1,1,pass\n1,-1,fail\n2,1,pass\n"
+    assert len(read(above + "0,0,pass\n", "y")[0]) == 5
+    assert len(read(above + "1,0,Average\n", "y")[0]) == 5
+    assert len(read("g,y\na,0\na,1\nb,0\nb,1\nc,1\n", "y")[0]) == 5
+
+
+@pytest.mark.parametrize(
+    "content", ["c,age,y\na,10,yes\nc,35,no\nc,5,no\n", "c,age,y\na,10,y\nb,35,n\na,5,y\n"]
+)
+def test_a_name_may_also_be_a_level(content):
+    assert read(content, "y")[0]["age"].tolist() == [10, 35, 5]
 
 
 def test_total_can_be_a_level():

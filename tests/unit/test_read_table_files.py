@@ -59,11 +59,51 @@ def test_national_encodings(encoding, towns):
     assert_reads_as(read(table.to_csv(index=False).encode(encoding)), table)
 
 
+@pytest.mark.parametrize("rows", [4, 40, 4000])
+@pytest.mark.parametrize(
+    ("encoding", "levels"),
+    [
+        *(("gbk", levels.split()) for levels in ("男 女", "是 否", "高 中 低", "合格 不合格")),
+        ("shift_jis", ["はい", "いいえ"]),
+        ("big5", ["台北", "高雄"]),
+        ("euc_kr", ["남자", "여자"]),
+        ("cp1251", ["да", "нет"]),
+    ],
+)
+def test_a_few_levels_repeated_among_numbers(encoding, levels, rows):
+    table = make_table(rows, levels)
+    assert_reads_as(read(table.to_csv(index=False).encode(encoding)), table)
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "gbk"])
+def test_the_first_word_beyond_ascii_may_come_late(encoding):
+    word = {"cp1251": "Москва", "gbk": "北京"}[encoding]
+    content = "town,y\n" + "Lyon,0\nNice,1\n" * 30_000 + f"{word},1\n"
+    assert read(content.encode(encoding), "y")[0]["town"].iloc[-1] == word
+
+
+@pytest.mark.parametrize("last", ["5,Köln,1,no", "5ö,Lyon,1,no", "Köln"])
+def test_a_file_in_two_encodings_is_refused(last):
+    content = make_table(9000).to_csv(index=False).encode() + last.encode("cp1252")
+    with pytest.raises(ValueError, match="another encoding"):
+        read(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
+@pytest.mark.parametrize("evidence", range(200, 208))
+def test_the_evidence_may_end_within_a_character(monkeypatch, encoding, evidence):
+    monkeypatch.setattr(source, "EVIDENCE_BYTES", evidence)
+    text = "市,y\n" + "北京市朝阳区,0\n上海市浦东新区,1\n" * 20
+    assert list(read(text.encode(encoding), "y")[0]) == ["市"]
+
+
 def test_a_stated_encoding_is_used_in_silence_or_refused(capsys):
     table = make_table(towns=("男", "女"))
     content = table.to_csv(index=False).encode("gbk")
     assert_reads_as(read(content, encoding="gbk"), table)
     assert not capsys.readouterr().out
+    with pytest.raises(ValueError, match="is not ascii"):
+        read(content, encoding="ascii")
     with pytest.raises(ValueError, match="is not utf-8"):
         read(content, encoding="utf-8")
 

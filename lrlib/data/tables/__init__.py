@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ...spelling import case_folded, normalised_spaces
 from ..source import FilePath, read_sheet, read_text
 from .layout import find_layout
+from .scan import has_lone_return
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,12 +53,20 @@ def read_table(
         content = read_sheet(path, sheet, decimal)
     else:
         content = read_text(path, encoding)
+    if has_lone_return(content):  # pandas misreads some such files
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if skipped := set(skip_lines):
         lines = enumerate(content.split(b"\n"), 1)
         content = b"\n".join(b"" if number in skipped else line for number, line in lines)
     name = normalised_spaces(target) if isinstance(target, str) else None
-    layout = find_layout(content, separator, header, name)
-    table = TableParser(layout, decimal, missing, text).table()
+    try:
+        layout = find_layout(content, separator, header, name)
+        table = TableParser(layout, decimal, missing, text).table()
+    except UnicodeDecodeError as error:
+        raise ValueError(
+            f"{path} starts in UTF-8, but {error.object[:60]!r} is in another encoding."
+            " Save it all in one encoding, or pass encoding=..."
+        ) from None
     if target is None:
         return table, None
     y = table.pop(_target_name(list(table.columns), target))

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ...spelling import normalised_width
@@ -57,7 +58,7 @@ def is_word(text: str) -> bool:
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
     """The first mark that the texts give away. "2,5" does; "1,234" could go either way."""
-    for text in texts:
+    for text in filterfalse(str.isdecimal, texts):
         if len(readable := [mark for mark in ".," if as_number(text, mark)]) == 1:
             return readable[0]
     return None

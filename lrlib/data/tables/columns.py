@@ -23,15 +23,16 @@ RowToLine = Callable[[int], int]
 class TextColumn:
     """A column of text, in which each distinct text is looked at only once."""
 
-    def __init__(self, column: pd.Series, missing: Collection[str], line_of: RowToLine) -> None:
-        self._column, self._name, self._line_of = column, column.name, line_of
-        self._codes, distinct = column.factorize()
-        self._raw = distinct.tolist()
-        self._texts = list(map(normalised_spaces, self._raw))
+    def __init__(
+        self, column: pd.Series, name: str, missing: Collection[str], line_of: RowToLine
+    ) -> None:
+        self._column, self._name, self._line_of = column, name, line_of
+        counts = column.value_counts(sort=False)
+        self._texts = {typed: normalised_spaces(typed) for typed in counts.index.tolist()}
         self._counts: Counter[str] = Counter()
-        for text, count in zip(self._texts, np.bincount(self._codes + 1)[1:], strict=True):
+        for text, count in zip(self._texts.values(), counts.tolist(), strict=True):
             if text not in MISSING and text not in missing:
-                self._counts[text] += int(count)
+                self._counts[text] += count
 
     def as_typed(self) -> Any:
         return self._labels({text: text for text in self._counts})
@@ -120,13 +121,14 @@ class TextColumn:
 
     def _spread(self, values: dict[str, Any], dtype: Any) -> Any:
         """Each row's value. A missing cell has the code -1, and so picks the NaN at the end."""
-        by_code = [values.get(text, np.nan) for text in self._texts] + [np.nan]
-        if dtype == "str" and by_code[:-1] == self._raw:
+        if dtype == "str" and all(values.get(text) == typed for typed, text in self._texts.items()):
             return self._column
-        return pd.Series(by_code, dtype=dtype).array.take(self._codes)
+        codes, distinct = self._column.factorize()
+        by_code = [values.get(self._texts[typed], np.nan) for typed in distinct.tolist()]
+        return pd.Series([*by_code, np.nan], dtype=dtype).array.take(codes)
 
     def _refuse(self, suspects: Iterable[str], problem: str) -> None:
         for text in suspects:
-            row = int((self._codes == self._texts.index(text)).argmax())
+            row = int((self._column.map(self._texts) == text).argmax())
             place = f"row {row + 1} (line {self._line_of(row)} of the file)"
             raise ValueError(f"Column {self._name!r}, {place}, has {text[:60]!r}, {problem}")

@@ -11,6 +11,7 @@ from statistics import mode
 from ...spelling import case_folded, normalised_spaces
 from ..source import report
 from .cells import MISSING, is_number, is_word
+from .scan import Text
 
 Row = list[str]
 
@@ -22,14 +23,14 @@ INDEX_NAMES = ("row.names", "rownames", "unnamed: 0", "unnamed: 0.1")
 @dataclass(frozen=True)
 class Layout:
     separator: str
-    body: bytes  # the rows of data
+    body: Text  # the rows of data
     first_line: int  # of the body, from 1
     names: list[str]  # one per field; "" where the file gives none
     index: list[int]  # the fields that only number or name the rows
     sample: list[Row]  # the first rows of data
 
 
-def lines_of(text: bytes) -> Iterator[str]:
+def lines_of(text: Text) -> Iterator[str]:
     return map(bytes.decode, io.BytesIO(text))
 
 
@@ -74,7 +75,7 @@ def find_layout(
     first_line = starts[place + has_header]
     body = _lines_from(text, first_line)
     if names and len(names) == width - 1 and names[-1] and any(row[-1] for row in sample):
-        _require_row_names(sample, quoted=body.startswith(b'"'))
+        _require_row_names(sample, quoted=body[:1] == b'"')
         names = ["", *names]  # R writes no name at all above its row names
     names = names + [""] * (width - len(names))
     index = [j for j, name in enumerate(names) if case_folded(name) in INDEX_NAMES]
@@ -82,10 +83,11 @@ def find_layout(
     return Layout(separator, body, first_line, names, index, sample)
 
 
-def _lines_from(text: bytes, line: int) -> bytes:
+def _lines_from(text: bytes, line: int) -> Text:
     """Without the closing fence of a table pasted from a chat, or a DOS file's end mark."""
-    tail = re.findall(rb"(?:\n```)?[\n\x1a]*\Z", text[-100:])[0]
-    return text[sum(map(len, islice(io.BytesIO(text), line - 1))) : len(text) - len(tail)]
+    tail = re.findall(rb"(?:\n```)?[\r\n\x1a]*\Z", text[-100:])[0]
+    start = sum(map(len, islice(io.BytesIO(text), line - 1)))
+    return memoryview(text)[start : len(text) - len(tail)]
 
 
 def _plausibility(lines: list[str], separator: str) -> tuple[int, float]:
@@ -143,13 +145,14 @@ def _detect_header(rows: list[Row], header: bool | None, target: str | None) -> 
         i
         for i in full
         if target and case_folded(target) in map(case_folded, rows[i])
-        if any(map(is_word, rows[i])) and not recurs(i)
+        if any(map(is_word, rows[i]))
+        and (not recurs(i) or any(map(is_word, above_numbers(rows[i]))))
     ]
     place = max(named or [i for i in full if i < data] or [data], key=merit)
     if header is None:
         cells = above_numbers(rows[place])
         if not any(map(is_number, cells)):
-            header = len(cells) > 1 or not recurs(place)
+            header = bool(named) or len(cells) > 1 or not recurs(place)
         elif named or (place + 1 < len(rows) and not recurs(place)):
             header = bool(named) or _numbers_are_names(rows[place], cells)
     return (place, True) if header else (next(filterfalse(is_title, range(data)), data), False)

@@ -1,6 +1,5 @@
 """A text as a DataFrame: pandas does the reading, once it has been told the layout."""
 
-import re
 import warnings
 from collections.abc import Collection
 from itertools import islice, zip_longest
@@ -8,18 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
-
 from ...checks import needs_extra
 from ...spelling import normalised_spaces
 from ..source import report
 from .cells import MISSING, decimal_mark, is_number, is_word
 from .layout import Layout, lines_of, records
+from .scan import count, scan
 
 with needs_extra("tables"):
     import pandas as pd
 
 from .columns import TextColumn
+from .footer import find_summary
 
 MANY_LABELS = 1000  # more than a model can have, so their spellings need no comparing
 
@@ -35,7 +34,7 @@ class TableParser:
         if unknown := [name for name in labels if name not in self._names]:
             raise ValueError(f"text= names {unknown}, but the columns are {self._names}.")
         self._labels = [j for j, name in enumerate(self._names) if name in labels]
-        self._marks = self._likely_marks()
+        self._marks, self._scan = self._likely_marks(), scan(layout.body, layout.separator)
 
     def table(self) -> pd.DataFrame:
         frame, layout, columns = self._cells(), self._layout, {}
@@ -43,25 +42,25 @@ class TableParser:
             if j in layout.index:
                 report(f"Left out column {j + 1} of the file, which numbers or names the rows.")
             elif layout.names[j] or frame[j].notna().any():
-                columns[name] = self._values(frame[j].rename(name), j in self._labels)
+                columns[name] = self._values(frame[j], name, j in self._labels)
         table = pd.DataFrame(columns, copy=False)
-        if _ends_in_totals(table):
-            line = self._line_of(len(table) - 1)
+        if summary := find_summary(table):
+            line, held = self._line_of(summary[0]), summary[1]
             raise ValueError(
-                f"Line {line} looks like a row of totals. Pass skip_lines=[{line}] to leave it out."
-                " If it is data, move it further up."
+                f"Line {line} looks like a row of {held}. Pass skip_lines=[{line}] to leave it"
+                " out, and add any lines like it. If it is data, move it further up."
             )
         if 0 in layout.index and frame[0].dtype == "str" and frame[0].notna().all():
             table.index = pd.Index(frame[0], name=None)  # row names are worth keeping
         return table
 
-    def _values(self, column: pd.Series, as_typed: bool) -> Any:
+    def _values(self, column: pd.Series, name: str, as_typed: bool) -> Any:
         if column.dtype.kind in "biuf":
             return column
-        first = set(column.iloc[: 2 * MANY_LABELS].dropna().tolist())
-        if len(first) > MANY_LABELS and not any(map(is_number, first)):
+        first = column.array[: 2 * MANY_LABELS].unique().dropna()
+        if len(first) > MANY_LABELS and not any(map(is_number, first.tolist())):
             return column.str.strip()
-        cells = TextColumn(column, self._missing, self._line_of)
+        cells = TextColumn(column, name, self._missing, self._line_of)
         return cells.as_typed() if as_typed else cells.values(self._decimal, self._marks)
 
     def _likely_marks(self) -> set[str]:
@@ -90,7 +89,7 @@ class TableParser:
                 raise ValueError(f"A quotation mark is not closed ({error}).") from None
         # pandas reads 02134 as 2134, and may read one column as numbers here and words there.
         doubtful = [j for j in used if frame[j].dtype == object]
-        if _has_leading_zero(self._body, self._layout.separator):
+        if self._scan.leading_zero:
             doubtful += [j for j in frame.select_dtypes("number") if not (frame[j] % 1).any()]
         for j, column in self._read(doubtful, doubtful).items() if doubtful else ():
             if frame[j].dtype == object or column.str.match(r"\s*0\d").any():
@@ -115,24 +114,25 @@ class TableParser:
                 dtype=dict.fromkeys(as_text, "str") or None,
                 na_values=[*MISSING, *self._missing],
                 keep_default_na=False,
-                skipinitialspace=f"{separator} ".encode() in self._body,  # it is slow
+                skipinitialspace=self._scan.padded,  # it is slow
             )
 
     def _may_be_ragged(self, frame: pd.DataFrame) -> bool:
         """pandas pads short rows in silence. Going through the rows is slow, and seldom needed."""
-        body, separator = self._body, self._layout.separator.encode()
-        gaps = frame[frame.iloc[:, -1].isna()]
-        if b'"' in body:
-            return len(gaps) > 0 or body.count(b"\n") + 1 != len(frame)
-        return len(gaps) > 0 and (
-            separator == b" "
-            or body.count(separator) != frame.size - len(frame)
-            or gaps.isna().all(axis=1).any()
+        body, separator = self._body, self._layout.separator
+        gaps = frame.iloc[:, -1].isna()
+        if self._scan.quoted:
+            return gaps.any() or count(body, "\n") + 1 != len(frame)
+        return gaps.any() and (
+            separator == " "
+            or count(body, separator) != frame.size - len(frame)
+            or frame[gaps].isna().all(axis=1).any()
         )
 
     def _check_rows(self) -> bool:
         """Refuse a row of the wrong length. Blank the rows of empty cells, and say if any were."""
-        layout, lines, blanked = self._layout, self._body.decode().split("\n"), False
+        layout, blanked = self._layout, False
+        lines = [line.rstrip("\r\n") for line in lines_of(self._body)]
         width = len(layout.names)
         needed = max((j + 1 for j, name in enumerate(layout.names) if name), default=width)
         for at, row in records(lines, layout.separator):
@@ -171,24 +171,3 @@ def _column_names(layout: Layout) -> list[str]:
 def _is_whole_row(cells: list[str], record: list[str]) -> bool:
     """Whether a record's first line would make a row by itself, were it not for a stray quote."""
     return len(cells) >= len(record) and is_number(cells[-1]) == is_number(record[-1])
-
-
-def _has_leading_zero(body: bytes, separator: str) -> bool:
-    """Whether any cell starts as 02134 does. A regular expression would take as long as pandas."""
-    for start in range(0, len(body), 2**17):
-        piece = np.frombuffer(body, np.uint8)[start : start + 2**17 + 2]
-        opens = (piece[:-2] <= ord('"')) | (piece[:-2] == ord(separator))
-        if (opens & (piece[1:-1] == ord("0")) & (piece[2:] - ord("0") < 10)).any():
-            return True
-    return bool(re.match(rb"0\d", body))
-
-
-def _ends_in_totals(table: pd.DataFrame) -> bool:
-    """Whether the last row holds the sums of the rows above, whatever it is called."""
-    sums = 0
-    for _, column in table.select_dtypes("number").items():
-        if pd.notna(last := column.iloc[-1]):
-            if not np.isclose(last, column.iloc[:-1].sum(), rtol=1e-3):
-                return False
-            sums += last > column.iloc[:-1].max()
-    return len(table) > 3 and sums > 1
