@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import combinations
 from numbers import Integral, Real
 from typing import Any
@@ -10,6 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+
+_UNCHECKED = ContextVar("unchecked", default=False)
 
 
 class SeparationError(ValueError):
@@ -31,6 +34,17 @@ def needs_extra(extra: str) -> Iterator[None]:
             f' In lrlib\'s source folder, run: pip install ".[{extra}]"',
             name=error.name,
         ) from None
+
+
+@contextmanager
+def unchecked() -> Iterator[None]:
+    """For a solver that judges its own results: scores pass as they are, even NaN or float32."""
+    token = _UNCHECKED.set(True)
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        _UNCHECKED.reset(token)
 
 
 def refuse_where(bad: Array, values: Array, name: str, rule: str) -> None:
@@ -59,12 +73,16 @@ def as_floats(values: ArrayLike, name: str) -> Array:
 
 def as_scores(z: ArrayLike, name: str = "z") -> Array:
     """Numbers of any shape. Infinity is a valid score; NaN is not."""
+    if _UNCHECKED.get():
+        return np.asarray(z)
     z = as_floats(z, name)
     refuse_where(np.isnan(z), z, name, "it must be a number")
     return z
 
 
 def as_finite(values: ArrayLike, name: str) -> Array:
+    if _UNCHECKED.get():
+        return np.asarray(values)
     values = as_floats(values, name)
     refuse_where(~np.isfinite(values), values, name, "it must be a finite number")
     return values

@@ -40,32 +40,29 @@ def exact_decrement(iterate):
     return g @ np.linalg.solve(H, g)
 
 
-@given(st.integers(0, 999), st.integers(2, 4), st.sampled_from([0, 3]), st.integers(100, 1000))
+@given(st.integers(0, 999), st.sampled_from([0, 3]), st.integers(100, 1000))
 @settings(max_examples=30)
-def test_the_subsample_bound_is_above_the_decrement_by_about_the_share_left_out(
-    seed, classes, l2, size
-):
-    iterate = near_optimum(seed, classes, l2, 1e-5)
-    ratio = convergence.subsample_bound(iterate, size) / exact_decrement(iterate)
+def test_the_bound_is_above_the_decrement_by_about_the_share_of_rows_left_out(seed, l2, size):
+    iterate = near_optimum(seed, 2, l2, 1e-5)
+    ratio = convergence.decrement_bound(iterate, size) / exact_decrement(iterate)
     assert 1 <= ratio < 3 * 1500 / size
 
 
-@pytest.mark.parametrize("classes", [2, 3])
-def test_the_subsample_bound_from_every_row_is_the_decrement(classes):
-    iterate = near_optimum(0, classes, 2.0, 1e-4)
-    assert convergence.subsample_bound(iterate, 10**15) == pytest.approx(exact_decrement(iterate))
+@pytest.mark.parametrize("l2", [0, 2.0])
+def test_the_bound_from_every_row_of_two_classes_is_the_decrement(l2):
+    iterate = near_optimum(0, 2, l2, 1e-3)
+    assert convergence.decrement_bound(iterate, 10**15) == pytest.approx(exact_decrement(iterate))
 
 
-@given(st.integers(0, 999), st.integers(3, 6), st.sampled_from([0.01, 1, 1e4]), st.booleans())
+@given(st.integers(0, 999), st.integers(3, 6), st.sampled_from([0, 0.01, 1, 1e4]), st.booleans())
 @settings(max_examples=30)
-def test_the_spanning_tree_bound_is_above_the_decrement(seed, classes, l2, every_row):
+def test_the_bound_from_a_tree_of_classes_is_above_the_decrement(seed, classes, l2, every_row):
     iterate = near_optimum(seed, classes, l2, 1e-5)
-    bound = convergence.spanning_tree_bound(iterate, 10**15 if every_row else 200)
+    bound = convergence.decrement_bound(iterate, 10**15 if every_row else 200)
     assert 1 <= bound / exact_decrement(iterate) < 1000
 
 
-@pytest.mark.parametrize("bound", [convergence.subsample_bound, convergence.spanning_tree_bound])
-def test_no_bound_certifies_a_flat_tail(bound):
+def test_the_bound_certifies_no_flat_tail():
     """Separated classes make the decrement tiny, though each step still moves the scores by 1."""
     y = np.arange(300) % 3
     objective = objective_of(np.eye(3)[y, 1:], y, l2=1e-30)
@@ -73,7 +70,8 @@ def test_no_bound_certifies_a_flat_tail(bound):
         lrlib.add_intercept(np.eye(3)[:, 1:] - objective.design.centre), np.eye(3)
     )
     iterate = objective.evaluate(objective.family.to_free @ W.T)
-    assert exact_decrement(iterate) < convergence.tolerance(objective) < bound(iterate, 300)
+    bound = convergence.decrement_bound(iterate, 300)
+    assert exact_decrement(iterate) < convergence.tolerance(objective) < bound
 
 
 def test_only_scores_that_have_or_meet_curvature_count_as_moved():

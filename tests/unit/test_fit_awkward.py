@@ -171,6 +171,16 @@ def test_a_level_that_one_class_never_has():
         lrlib.fit(np.column_stack([X, flag]), y)
 
 
+@pytest.mark.parametrize("seed", range(16))
+def test_a_step_that_leaves_no_curvature_behind_does_not_hide_separation(seed):
+    """A far outlier makes steps so long that the flagged rows' probabilities underflow to 0."""
+    X, y = simulate(600, 1, 3, seed)
+    X = changed(np.exp(3 * X), (0, 0), 1e9)
+    flag = (y != 1) & (np.arange(600) % 30 == 1)
+    with pytest.raises(SeparationError, match="x1 > 0 has y = [012]"):
+        lrlib.fit(np.column_stack([X, flag]), y)
+
+
 def test_real_data_that_is_and_is_not_separated():
     cancer, iris = data.breast_cancer(), data.iris()
     for X, y in [(cancer.X, cancer.y), (iris.X, iris.y), (iris.X, iris.y == 0)]:
@@ -285,7 +295,7 @@ def test_a_shortened_step_reaches_the_bend_that_an_outlier_makes():
     totals = np.bincount(y) * 1.0
     objective = Objective(centred(X, None, 2), family_of(2, False), y, None, totals, 0.0, 0.0)
     start, step = objective.evaluate(np.array([[-1e-3, 0]])), np.array([[1.0, 0]])
-    found, _ = line_search(start, step, start.slope(step), risk=0)
+    found, _ = line_search(start, step, start.slope(step), count=99)
     assert -50 < found.scores[0, -1] < 0  # from -1e6
 
 

@@ -115,7 +115,7 @@ def test_few_passes_and_no_exact_hessian(monkeypatch, shape, levels, most):
     )
     X, y = simulate(*shape)
     lrlib.fit(with_levels(X, levels), y)
-    full = [objective for objective in passes if objective.rows == len(y)]
+    full = [objective for objective in passes if len(objective.y) == len(y)]
     assert len(full) <= most
     assert not full[-1].precise  # which only the exact Newton steps turn on
 

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...checks import Array
+from ...checks import Array, unchecked
 from ..targets import Targets
 from . import firth as firths_method
 from . import lasso, smooth, tolerances, tuning
@@ -38,7 +38,7 @@ class Solution:
     _objective: Objective
     _theta: Array
 
-    @np.errstate(all="ignore")
+    @unchecked()
     def covariance_factor(self, sandwich: bool = False) -> Array:
         """R, shaped (k(d + 1), rows of `coef`, d + 1), where the covariance is Σ R[i] ⊗ R[i].
 
@@ -62,7 +62,7 @@ class Solution:
         return np.concatenate([coef, intercept[..., None]], axis=-1)
 
 
-@np.errstate(all="ignore")  # a trial step may overflow, and is then rejected
+@unchecked()  # a trial step may overflow, and is then rejected
 def solve(X: Array, targets: Targets, l2: float, l1: float, firth: bool) -> Solution:
     """The optimum. Where there is none, `separation`'s errors carry the columns' numbers."""
     classes = len(targets.totals)

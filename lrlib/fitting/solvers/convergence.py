@@ -1,12 +1,12 @@
-"""When to stop: the tolerance, and upper bounds on the squared Newton decrement (B&V, 9.5.1)."""
+"""When to stop: the tolerance, and an upper bound on the squared Newton decrement (B&V, 9.5.1)."""
 
 import numpy as np
 
 from ...checks import Array
 from . import tolerances
-from .information import by_cholesky, class_information, information, newton_step, scored_blocks
+from .information import by_cholesky, newton_step, scalar_information, scored_blocks
 from .objective import Iterate, Objective
-from .preconditioners import sample
+from .sampling import systematic_sample
 
 NOT_CONVERGED = (
     "The fit did not converge, because rounding hides the optimum. Look for sample weights or"
@@ -16,8 +16,8 @@ NOT_CONVERGED = (
 
 def tolerance(objective: Objective) -> float:
     """The decrement that counts as converged. Small weights shrink every decrement, and it too."""
-    unit = min(1, objective.total / objective.rows)
-    return max(tolerances.DECREMENT * unit, tolerances.DECREMENT_FLOOR * objective.total)
+    mean_weight = min(1, objective.total / len(objective.y))
+    return max(tolerances.DECREMENT * mean_weight, tolerances.DECREMENT_FLOOR * objective.total)
 
 
 def moves_less_than(objective: Objective, theta: Array, step: Array, limit: float) -> bool:
@@ -42,36 +42,26 @@ def largest_move(moves: Array) -> float:
     return float(sizes[sizes.argmax()])  # quicker than max
 
 
-def subsample_bound(iterate: Iterate, size: int) -> float:
-    """A bound from the Hessian of about `size` rows: leaving rows out can only lower H."""
-    variances = iterate.objective.family.variances(iterate.scores).sum(axis=0)
-    few, _ = sample(iterate.objective, variances, size, unbiased=False)
-    if (factor := by_cholesky(information(few, iterate.theta))) is None:
-        return np.inf
-    step = newton_step(factor, iterate.gradient)
-    local = moves_less_than(few, iterate.theta, step, tolerances.SAMPLE_REACH)
-    return iterate.slope(step) if local else np.inf
+def decrement_bound(iterate: Iterate, size: int) -> float:
+    """A bound from about `size` rows, with no Hessian wider than one class's.
 
-
-def spanning_tree_bound(iterate: Iterate, size: int) -> float:
-    """A looser bound for a ridge softmax, with no Hessian wider than one class's.
-
-    Each pair of classes adds a curvature p·p′ to the difference of their weights. Keep only pairs
-    that form a tree, and those differences are independent, so their decrements add up.
+    H is a sum over rows and over pairs of classes, each of which adds a curvature p·p′ to the
+    difference of its two classes' weights. Leaving terms out lowers H, and so raises the decrement.
+    We keep pairs that form a tree: their differences are independent, so their decrements add up.
     """
     objective, contrasts = iterate.objective, iterate.objective.family.contrasts
     p = objective.family.probabilities(iterate.scores)
     pairs = _maximum_spanning_tree(objective.weighted(p, np.s_[:: objective.stride]) @ p.T)
     differences = np.array([contrasts[a] - contrasts[b] for a, b in pairs])
-    dilution = np.linalg.norm(differences, 2) ** 2  # how thinly the ridge is shared among them
+    dilution = np.linalg.norm(differences, 2) ** 2  # each pair gets 1 / this of the ridge
     gradients, bound = np.linalg.solve(differences.T, iterate.gradient), 0.0
     for (a, b), gradient in zip(pairs, gradients, strict=True):
-        few, variances = sample(objective, p[a] * p[b], size, unbiased=False)
-        if (factor := by_cholesky(class_information(few, dilution * variances, float))) is None:
+        few, curvatures = systematic_sample(objective, p[a] * p[b], size, unbiased=False)
+        if (factor := by_cholesky(scalar_information(few, dilution * curvatures))) is None:
             return np.inf
         step = dilution * newton_step(factor, gradient)
         # A step that reaches far would change the curvature on which this bound rests.
-        move = np.abs(step @ few.design.block(slice(None)))[variances > 0].max(initial=0)
+        move = np.abs(step @ few.design.block())[curvatures > 0].max(initial=0)
         bound += max(step @ gradient, (move / tolerances.SAMPLE_REACH) ** 2 * tolerance(objective))
     return float(bound)
 

@@ -15,14 +15,14 @@ class Multinomial:
         self.to_free = np.linalg.pinv(contrasts)
 
     def log_probabilities(self, scores: Array, y: Array) -> Array:
-        return multiclass.log_probability((self.contrasts @ scores).T, y.astype(np.intp))
+        return multiclass.log_probability(self._by_class(scores), y)
 
     def residuals(self, scores: Array, y: Array) -> Array:
         """(k, m): the derivatives of each row's log-probability in its scores."""
-        return self.contrasts.T @ multiclass.error((self.contrasts @ scores).T, y.astype(np.intp)).T
+        return self.contrasts.T.astype(scores.dtype) @ multiclass.error(self._by_class(scores), y).T
 
     def probabilities(self, scores: Array) -> Array:
-        return multiclass.softmax((self.contrasts @ scores).T).T
+        return multiclass.softmax(self._by_class(scores)).T
 
     def variances(self, scores: Array) -> Array:
         """p(1 - p), for each class; of two, for the second only."""
@@ -35,9 +35,7 @@ class Multinomial:
 
     def roots(self, scores: Array) -> Array:
         """(k, any, m): for each row, a matrix R whose R Rᵀ is its curvature."""
-        return self._jacobians(scores) / np.sqrt(
-            np.maximum(self.probabilities(scores), tolerances.TINY)
-        )
+        return self._jacobians(scores) / np.sqrt(self.probabilities(scores) + tolerances.TINY)
 
     def clipped(self, scores: Array, y: Array, limit: float) -> Array:
         """Scores in which a row's own class lags by `limit`, plus only the log of any more.
@@ -55,18 +53,22 @@ class Multinomial:
         others = (y + np.arange(1, classes)[:, None]) % classes
         return self.contrasts.T[:, None, y] - self.contrasts.T[:, others]
 
+    def _by_class(self, scores: Array) -> Array:
+        """(m, K): the scores as the core takes them."""
+        return (self.contrasts.astype(scores.dtype) @ scores).T
+
     def _jacobians(self, scores: Array) -> Array:
         """(k, K, m): how each free score moves each class's probability."""
-        slopes = multiclass.softmax_derivative((self.contrasts @ scores).T)
+        slopes = multiclass.softmax_derivative(self._by_class(scores))
         return (self.contrasts.T @ slopes.transpose(1, 2, 0)).transpose(1, 0, 2)
 
 
 class Binomial(Multinomial):
     def log_probabilities(self, scores: Array, y: Array) -> Array:
-        return logistic.log_probability(scores[0], y.astype(np.float64))
+        return logistic.log_probability(scores[0], y)
 
     def residuals(self, scores: Array, y: Array) -> Array:
-        return logistic.error(scores[0], y.astype(np.float64))[None]
+        return logistic.error(scores[0], y)[None]
 
     def variances(self, scores: Array) -> Array:
         return logistic.sigmoid_derivative(scores)

@@ -12,7 +12,7 @@ from ...checks import Array
 from ...logistic import sigmoid
 from . import smooth, tolerances, tuning
 from .convergence import NOT_CONVERGED, tolerance
-from .information import by_cholesky, by_qr, class_information, newton_step
+from .information import by_cholesky, by_qr, newton_step, scalar_information
 from .lbfgs import SecantPair, remembering, two_loop
 from .line_search import line_search
 from .objective import Iterate, Objective, Optimum
@@ -37,20 +37,19 @@ def maximise(objective: Objective) -> Optimum:
     design, start = objective.design, objective.start()
     # On many rows, the plain estimate is quick to find, and close by.
     near, value = smooth.by_lbfgs(objective) if design.cached is None else (start, None)
-    if design.cached is None:
-        objective = replace(objective, design=design.with_rows(design.X, cache=True))
+    objective = replace(objective, design=design.with_cache())
     peaks = [_ascend(_evaluate(objective, start if value is None else near, test_rank=True))]
     # The objective is not concave: an outlier makes one peak with its score near 0, and one with
     # it far away. The null model leads to the first, and the plain estimate to the second.
     bound = np.where(design.spread, tolerances.OUTLYING * design.spread, np.inf)
-    if np.count_nonzero(abs(objective.design.block(slice(None))[:-1]) > bound[:, None]):
+    if np.count_nonzero(abs(objective.design.block()[:-1]) > bound[:, None]):
         other = _plain_estimate(objective, bound) if value is None else start
         peaks.append(_ascend(_evaluate(objective, other)))
     best, last_step = max(peaks, key=lambda peak: peak[0].value) if peaks[1:] else peaks[0]
     if last_step is None:
         raise ValueError(NOT_CONVERGED)
-    theta, rows = best.theta + last_step, slice(None)
-    return theta, objective.log_likelihood(theta.dot(objective.design.block(rows)), rows)
+    theta = best.theta + last_step
+    return theta, objective.log_likelihood(theta.dot(objective.design.block()))
 
 
 def _plain_estimate(objective: Objective, bound: Array) -> Array:
@@ -60,7 +59,7 @@ def _plain_estimate(objective: Objective, bound: Array) -> Array:
     except ValueError:
         design = objective.design
         X = design.X.clip(design.centre - bound, design.centre + bound)
-        winsorised = replace(objective, design=design.with_rows(X, cache=True))
+        winsorised = replace(objective, design=replace(design, X=X, cached=None).with_cache())
         return _ascend(_evaluate(winsorised, objective.start()))[0].theta
 
 
@@ -74,8 +73,7 @@ def _ascend(iterate: FirthIterate) -> tuple[FirthIterate, Array | None]:
         small = (decrement := iterate.slope(step)) <= allowed * tolerances.FIRTH_MARGIN
         if small and iterate.slope(precondition(iterate.gradient)) <= allowed:
             return iterate, step
-        risk = max(objective.size * 0.5**count, tuning.UNCHECKED_FALL * allowed)
-        after, length = line_search(iterate, step, decrement, risk)
+        after, length = line_search(iterate, step, decrement, count)
         if not (length or pairs):
             break
         pairs = remembering(pairs, iterate, after) if decrement < tuning.FIRTH_NEAR else []
@@ -85,18 +83,17 @@ def _ascend(iterate: FirthIterate) -> tuple[FirthIterate, Array | None]:
 
 def _evaluate(objective: Objective, theta: Array, test_rank: bool = False) -> FirthIterate:
     """The gradient is that of data with h/2 more of each class in each row: h is its hat value."""
-    design, block, y = objective.design, objective.design.block(slice(None)), objective.y
-    scores, factor = theta.dot(block), theta[:, :0]
-    if np.vdot(scores, scores) < np.inf:
-        p, q = sigmoid(np.concatenate([scores, -scores]))
-        variances = objective.weighted(p * q, slice(None))
-        quick = by_cholesky(class_information(objective, variances, float))
-        if test_rank and (quick is None or design.offset >= tolerances.COARSE_OFFSET):
-            require_full_rank(objective)
-        factor = by_qr(objective, theta) if quick is None else quick
+    design, block = objective.design, objective.design.block()
+    scores = theta.dot(block)
+    variances = objective.weighted(objective.family.variances(scores)[0])
+    factor = by_cholesky(scalar_information(objective, variances))
+    if test_rank and (factor is None or design.offset >= tolerances.COARSE_OFFSET):
+        require_full_rank(objective)
+    if factor is None:
+        factor = by_qr(objective, theta) if np.isfinite(scores).all() else theta[:, :0]
     if factor.shape[1] < theta.size:
         return FirthIterate(objective, theta, theta * np.nan, scores, factor=factor)
     whitened = (factor.T.dot(block[:, rows]) for rows in design.slices(theta.size))
     hat = variances * np.concatenate([np.einsum("ij,ij->j", part, part) for part in whitened])
-    residuals = objective.weighted(y * q + (y - 1) * p, slice(None)) + hat * (0.5 - p)
-    return FirthIterate(objective, theta, block.dot(residuals)[None], scores, factor=factor)
+    residuals = objective.residuals(scores) + hat * (0.5 - sigmoid(scores))
+    return FirthIterate(objective, theta, residuals.dot(block.T), scores, factor=factor)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from itertools import accumulate, pairwise, starmap
+from itertools import accumulate, combinations_with_replacement, pairwise, starmap
 from operator import iadd
 from typing import Any
 
@@ -25,21 +25,23 @@ def information(
     cells = max(objective.shape[1], len(objective.totals) ** 2)
     # Where every row has the same scores, the first row's curvature serves for all.
     distinct = None if clip is not None or np.count_nonzero(theta[:, :-1]) else 1
-    terms = (
-        (
+    parts = (
+        _gram(
             [block] * len(theta) if free is None else [block[used] for used in free],
             objective.weighted(objective.family.curvatures(scores[:, :distinct]), rows),
         )
         for rows, block, scores in scored_blocks(objective, theta, cells, dtype, clip)
     )
-    return _accumulate(terms, _ridge(objective, theta.size, free) if objective.l2 else None)
+    return _sum_with_ridge(parts, objective, free)
 
 
-def class_information(objective: Objective, variances: Array, dtype: DTypeLike) -> Array:
+def scalar_information(objective: Objective, curvatures: Array, dtype: DTypeLike = float) -> Array:
     """H for a single score, whose weighted curvature in each row is given."""
     design, width = objective.design, objective.shape[1]
-    terms = (([design.block(r, dtype)], variances[None, None, r]) for r in design.slices(width))
-    return _accumulate(terms, _ridge(objective, width) if objective.l2 else None)
+    parts = (
+        _gram([design.block(r, dtype)], curvatures[None, None, r]) for r in design.slices(width)
+    )
+    return _sum_with_ridge(parts, objective)
 
 
 def scored_blocks(
@@ -52,39 +54,37 @@ def scored_blocks(
     for rows in objective.design.slices(cells):
         block = objective.design.block(rows, dtype)
         scores = theta.astype(dtype, copy=False).dot(block)
-        if dtype is np.float32:
-            scores[~np.isfinite(scores)] = 0  # an overflow spoils H too, which is then refused
         if clip is not None:
             scores = objective.family.clipped(scores, objective.y[rows], clip)
         yield rows, block, scores
-
-
-def _accumulate(terms: Iterable[tuple[list[Array], Array]], ridge: Array | None) -> Array:
-    H = reduce(iadd, starmap(_gram, terms)).astype(np.float64, copy=False)
-    if ridge is not None:
-        H.flat[:: len(H) + 1] += ridge
-    return H
 
 
 def _gram(blocks: list[Array], curvatures: Array) -> Array:
     """Xⱼ diag(curvatures[j, k]) Xₖᵀ for all pairs of scores, where each score j has its own Xⱼ."""
     curvatures = curvatures.astype(blocks[0].dtype, copy=False)
     if len(blocks) == 1:
-        scaled = blocks[0] * np.sqrt(np.abs(curvatures[0, 0]))
+        scaled = blocks[0] * np.sqrt(curvatures[0, 0])
         return scaled.dot(scaled.T)  # numpy sees that this is symmetric, and does half the work
     spans = list(starmap(slice, pairwise(accumulate(map(len, blocks), initial=0))))
     H = np.empty((spans[-1].stop,) * 2, blocks[0].dtype)
-    for j, block in enumerate(blocks):
-        H[spans[j], spans[j]] = _gram([block], curvatures[j:, j:][:1, :1])
-        for k in range(j):
-            H[spans[j], spans[k]] = (block * curvatures[j, k]) @ blocks[k].T
-            H[spans[k], spans[j]] = H[spans[j], spans[k]].T
+    for j, k in combinations_with_replacement(range(len(blocks)), 2):
+        H[spans[j], spans[k]] = (blocks[j] * curvatures[j, k]) @ blocks[k].T
+        H[spans[k], spans[j]] = H[spans[j], spans[k]].T
     return H
 
 
-def _ridge(objective: Objective, size: int, free: Array | None = None) -> Array:
-    diagonal = objective.l2 * (np.arange(1, size + 1) % objective.shape[1] > 0)
-    return diagonal if free is None else diagonal[free.ravel()]
+def _sum_with_ridge(
+    parts: Iterable[Array], objective: Objective, free: Array | None = None
+) -> Array:
+    H = reduce(iadd, parts).astype(np.float64, copy=False)
+    if objective.l2:
+        H.flat[:: len(H) + 1] += _ridge(objective)[slice(len(H)) if free is None else free.ravel()]
+    return H
+
+
+def _ridge(objective: Objective) -> Array:
+    """The ridge's part of H's diagonal: l2, or 0 for an intercept."""
+    return objective.l2 * (np.arange(1, objective.size + 1) % objective.shape[1] > 0)
 
 
 def inverse_root(objective: Objective, theta: Array) -> Array:
@@ -118,7 +118,7 @@ def by_qr(objective: Objective, theta: Array, clip: float | None = None) -> Arra
         kronecker(objective.family.roots(scores) * objective.weighted(np.ones(1), r) ** 0.5, block)
         for r, block, scores in scored_blocks(objective, theta, theta.size * len(theta), clip=clip)
     )
-    R = triangle([triangle(roots).T, np.diag(np.sqrt(_ridge(objective, theta.size)))])
+    R = triangle([triangle(roots).T, np.diag(np.sqrt(_ridge(objective)))])
     scale = np.maximum(np.abs(R).max(axis=0), tolerances.TINY)
     _, sizes, directions = np.linalg.svd(R / scale)
     seen = sizes > tolerances.RESOLUTION / 10

@@ -17,7 +17,7 @@ def maximise(objective: Objective) -> Optimum:
     l1 = np.full(objective.shape, objective.l1)
     l1[:, -1] = 0
     iterate, stalls = objective.evaluate(objective.start()), 0
-    for _ in range(tolerances.MAX_STEPS):
+    for count in range(tolerances.MAX_STEPS):
         free, complete = _working_set(iterate, l1)
         theta = iterate.theta.copy()
         H = information(objective, theta, clip=tolerances.MAX_LAG, free=free)
@@ -30,7 +30,7 @@ def maximise(objective: Objective) -> Optimum:
             felt = step - step.mean(axis=0) if len(step) > 1 else step
             if moves_less_than(objective, iterate.theta, felt, tolerances.LASSO_REACH):
                 return _unless_blurred(objective, theta)
-        iterate, length = line_search(iterate, step, rise, risk=0)
+        iterate, length = line_search(iterate, step, rise, count)
         stalls = stalls + 1 if negligible else 0
         if negligible and (not length or stalls > tolerances.MAX_STALLS):
             return _unless_blurred(objective, iterate.theta)

@@ -6,32 +6,39 @@ import numpy as np
 
 from ...checks import Array
 from . import tolerances, tuning
+from .convergence import tolerance
 from .objective import Iterate
 
-Point = TypeVar("Point", bound=Iterate)
+AnyIterate = TypeVar("AnyIterate", bound=Iterate)
 
 
-def line_search(start: Point, step: Array, slope: float, risk: float) -> tuple[Point, float]:
-    """A higher iterate and its step length; or `start` and 0, if rounding hides every rise.
+def line_search(
+    start: AnyIterate, step: Array, slope: float, count: int
+) -> tuple[AnyIterate, float]:
+    """The iterate after `count` others, and its step length; or `start` and 0, if none is higher.
 
-    `slope` is the rise that the gradient predicts for the whole step. On a concave objective the
-    slope at the far end bounds any fall, so values are compared only if that is above `risk`.
+    `slope` is the rise that the gradient predicts for the whole step. Values are costly, and on a
+    concave objective the slope at the far end bounds any fall. So a small fall is risked unchecked,
+    as in a nonmonotone search. That allowance halves with each step, so no cycle can last.
     """
+    objective = start.objective
+    risk = tuning.UNCHECKED_SHARE * min(objective.totals.tolist()) * 0.5**count
+    risk = 0 if objective.l1 else max(risk, tuning.UNCHECKED_FALL * tolerance(objective))
     if not np.count_nonzero(start.theta[:, :-1]):
         # The first step is a least-squares fit. Dividing by 1 - R² makes it the linear
         # discriminant, which is the optimum itself if the classes are normally distributed.
-        stretch = 1 / (1 - min(slope / start.objective.total / len(step), tuning.MAX_R_SQUARED))
+        stretch = 1 / (1 - min(slope / objective.total / len(step), tuning.MAX_R_SQUARED))
         step, slope = stretch * step, stretch * slope
     length, too_long = 1.0, np.inf
     for _ in range(tolerances.MAX_BACKTRACKS):
-        trial = start.moved(step if length == 1 else length * step)
+        trial = start.moved(length * step)
         end_slope = trial.slope(step)
         gentle = end_slope > -slope / 2
         if gentle and (-end_slope * length <= risk or not _rises(trial, start)):
             break
         if _rises(start, trial, by=tolerances.ARMIJO * length * slope):
             break
-        too_long, length = length, length / (2 if length > 0.1 else 16)  # it may be absurdly long
+        too_long, length = length, length / (2 if length > 1 / tuning.DEEP_CUT else tuning.DEEP_CUT)
     else:
         return start, 0
     # Still as steep as at the start, so an outlier's sharp bend lies ahead. Bisect to reach it, as
@@ -45,10 +52,10 @@ def line_search(start: Point, step: Array, slope: float, risk: float) -> tuple[P
         else:
             too_long = middle
     # In a long flat tail, such as a far outlier's, Newton's step is much too short.
-    while 1 <= length < tuning.MAX_EXTENSION and end_slope > (length == 1) * tuning.STEEP * slope:
+    extend = length == 1 and end_slope > tuning.STEEP * slope
+    while extend and length < tuning.MAX_EXTENSION and end_slope > 0:
         further = start.moved(2 * length * step)
-        end_slope = further.slope(step)
-        if not (-end_slope < min(risk, 0) or _rises(trial, further)):
+        if not ((end_slope := further.slope(step)) > 0 or _rises(trial, further)):
             break
         trial, length = further, 2 * length
     stuck = end_slope > slope / 2 and np.array_equal(trial.theta, start.theta)

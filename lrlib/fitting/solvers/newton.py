@@ -1,6 +1,8 @@
 """Newton's method on every row (B&V, 9.5), keeping each Hessian while it works."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,38 +14,43 @@ from .line_search import line_search
 from .objective import Iterate
 
 
-def iterates(
-    iterate: Iterate, before_qr: Callable[[], None]
-) -> Iterator[tuple[Iterate, Array, bool]]:
-    """Each iterate, its next step, and whether that is negligible; until no step leads higher.
+class Progress(NamedTuple):
+    iterate: Iterate
+    step: Array
+    negligible: bool  # the step's decrement is within the tolerance
+    ill_conditioned: bool  # H was too much so for Cholesky's method
+    singular: bool  # some direction was too flat to measure, and the step leaves it out
 
-    `before_qr` is called once, if H turns out to be too ill-conditioned for Cholesky's method.
-    """
-    objective, decrement, length, first_qr = iterate.objective, np.inf, 1.0, True
-    allowed = tolerance(objective)
+
+def iterates(iterate: Iterate) -> Iterator[Progress]:
+    """Until no step leads higher. The outer loop takes a Hessian, and the inner one reuses it."""
+    objective, decrement, length, steps = iterate.objective, np.inf, 1.0, count()
     while True:
-        moved, blind = 0.0, False  # how far the scores have moved since H was taken
-        if (factor := _quick_factor(iterate, overshot=length < 1)) is None:
-            if first_qr:
-                before_qr()
-            factor, first_qr = by_qr(objective, iterate.theta, clip=tolerances.MAX_LAG), False
-            # Without a ridge, a direction that was never measurable is hidden by an outlier.
-            if factor.shape[1] < objective.size and not objective.l2:
-                blind = by_qr(objective, objective.start()).shape[1] < objective.size
+        quick = _quick_factor(iterate, overshot=length < 1)
+        factor = by_qr(objective, iterate.theta, tolerances.MAX_LAG) if quick is None else quick
+        singular, allowed = factor.shape[1] < objective.size, tolerance(objective)
+        # Without a ridge, a direction that was flat even at the start is hidden by an outlier.
+        if (
+            singular
+            and not objective.l2
+            and by_qr(objective, objective.start()).shape[1] < len(factor)
+        ):
+            allowed = -1
+        moved = 0.0  # how far any score can have moved since H was taken
         while moved <= tuning.REUSE_MOVEMENT:
             step = newton_step(factor, iterate.gradient)
             previous, decrement = decrement, iterate.slope(step)
             negligible = decrement * (1 + tolerances.STALE_HESSIAN * moved**2) <= allowed
-            yield iterate, step, negligible and not blind
+            yield Progress(iterate, step, negligible, quick is None, singular)
             before = iterate
-            iterate, length = line_search(before, step, decrement, tuning.UNCHECKED_FALL * allowed)
+            iterate, length = line_search(before, step, decrement, next(steps))
             if not (length or moved):
                 return
-            if not length or objective.stride > 1:  # where iterates do not keep every score
+            if not length or objective.stride > 1:  # the pool does not show every move
                 break
             move = largest_move(iterate.scores - before.scores)
             # move² ≥ decrement means that some score's standard error is above 1.
-            moved += move if move**2 < decrement < previous / tuning.REUSE_FALL else np.inf
+            moved += move if move * move < decrement < previous / tuning.REUSE_FALL else np.inf
 
 
 def _quick_factor(iterate: Iterate, overshot: bool) -> Array | None:

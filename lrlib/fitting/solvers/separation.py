@@ -59,7 +59,7 @@ class Equilibrated:
 
 def require_full_rank(objective: Objective) -> None:
     design = Equilibrated(objective, np.arange(objective.shape[1] - 1))
-    R = triangle(map(design.block, objective.slices))
+    R = triangle(map(design.block, design.slices))
     sizes = np.linalg.norm(R, axis=0)
     # A column with a large offset was rounded more coarsely than its spread suggests.
     offsets = np.append(abs(objective.design.centre), 0) / design.scale
@@ -97,7 +97,7 @@ def require_overlap(objective: Objective, theta: Array) -> None:
         return
     shares = np.abs(direction).reshape(theta.shape).max(axis=0)[:-1]
     blamed = [j for j in np.argsort(shares) if shares[j] > tolerances.INVOLVED * shares.max()]
-    for column in blamed if objective.rows * objective.size**3 < tuning.PRUNING_FLOPS else []:
+    for column in blamed if len(objective.y) * objective.size**3 < tuning.PRUNING_FLOPS else []:
         fewer = [j for j in blamed if j != column]
         if fewer and _separating_direction(Equilibrated(objective, np.array(fewer))) is not None:
             blamed = fewer
@@ -105,7 +105,7 @@ def require_overlap(objective: Objective, theta: Array) -> None:
 
 
 def _thresholds(objective: Objective) -> list[Threshold]:
-    X, counted = objective.design.X, objective.weighted(np.ones(1), slice(None)) > 0
+    X, counted = objective.design.X, objective.weighted(np.ones(1)) > 0
     classes = [((objective.y == k) & counted)[:, None] for k in range(len(objective.totals))]
     low = np.array([X.min(axis=0, where=own, initial=np.inf) for own in classes])
     high = np.array([X.max(axis=0, where=own, initial=-np.inf) for own in classes])
@@ -132,7 +132,7 @@ def _separating_direction(design: Equilibrated) -> Array | None:
     """
     R = triangle(map(design.margins, design.slices))
     to_weights, condition = np.linalg.inv(R), np.linalg.cond(R / np.abs(R).max(axis=0))
-    noise = tolerances.CELL_ROUNDING * condition / np.sqrt(design.objective.rows)
+    noise = tolerances.CELL_ROUNDING * condition / np.sqrt(len(design.objective.y))
     target = sum(design.margins(rows).sum(axis=1) for rows in design.slices) @ to_weights
     active = candidates = np.zeros((0, len(R)))
     u, residual = np.zeros(0), target

@@ -2,35 +2,38 @@
 
 # Arrays
 BLOCK_CELLS, DEEP_BLOCK = 2**17, 1024  # temporaries that stay in the cache; rows enough for BLAS
+COLUMNS_PER_CELL = 16  # a gradient only reads X, so its columns count for less than temporaries
 SMALL_CELLS, SMALL_FLOPS = 2**18, 1e7  # an X that is centred once; an H that needs no L-BFGS
 NARROW_COLUMNS, WIDE_COLUMNS, SMALL_TRIANGLE = 32, 200, 48  # where other routines become quicker
 FLOAT32_ROWS, FLOAT32_OFFSET = 30, 10  # a copy pays from so many rows a column; when to centre it
+FLOAT32_WIDTH, POOL_CELLS = 4, 7  # the room, in columns, that a copy must leave: for y; for a score
 FLOAT32_DECREMENT = 1e-8  # below this, for each unit of weight, float32 makes no progress
 
 # Samples: their least rows, rows for each column or weight, and share of all rows
-SURVEY_ROWS, RARITY_ROWS, DIAGONAL_ROWS, VARIANCE_STRIDE = 32, 500, 1000, 7
-POOL_ROWS, POOL_PER_COLUMN, MAX_STRIDE = 20_000, 500, 15
-HESSIAN_ROWS, HESSIAN_PER_COLUMN, HESSIAN_SHARE = 500, (16, 1000), 1 / 5
+CENTRING_ROWS, RARITY_ROWS, DIAGONAL_ROWS, CORRELATION_ROWS = 32, 500, 1000, 200
+POOL_ROWS, POOL_PER_COLUMN, MAX_STRIDE, VARIANCE_STRIDE = 20_000, 500, 15, 7
+HESSIAN_ROWS, HESSIAN_PER_COLUMN, HESSIAN_SHARE = 500, (16, 1000), 1 / 7
 WARM_ROWS, WARM_PER_WEIGHT, WARM_SHARE = 1000, 20, 1 / 16
-BOUND_ROWS, BOUND_SHARE = 100, 1 / 64
+BOUND_ROWS, BOUND_SHARE = 100, 1 / 128
 HESSIAN_GROWTH, MAX_SAMPLE_SHARE = 4, 1 / 3  # with each failure, until all rows are as quick
 RARE_SHARE, RARE_ROWS = 0.03, 12  # a rare column is used by under this share; it gets these rows
 RARITY_COLUMNS = 6  # for each class; a narrower X has no rarities
 
 # L-BFGS
-WARM_STEPS, DIAGONAL_STEPS, HESSIAN_STEPS, MAX_PAIRS = 10, 12, 30, 240  # before each has failed
-LBFGS_STEPS, WEIGHTS_PER_STEP, MAX_LBFGS_STEPS = 25, 5, 2000  # before Newton's method is quicker
+WARM_STEPS, PAIRS, MAX_PAIRS = 10, 30, 240  # a preconditioner that needs more pairs has failed
+LBFGS_STEPS, WEIGHTS_PER_STEP = 25, 5  # before Newton's method is quicker
 STALE_MOVEMENT = 0.4  # a preconditioner is stale once the scores have moved so, in mean square
 COLUMNS_PER_STEP = 250  # but it is kept for a step for each so many columns
 COUPLED_WEIGHTS = 256  # a softmax with more weights avoids the Hessian between classes
 UNCORRELATED = 1.1  # the summed squared correlations of a column, its own included
 FLOAT32_INFLATION, RIDGE_INFLATION = 1e6, 1e14  # what a preconditioner can bear
-BOUND_SLACK = 100  # a bound that misses by more than this factor is not worth more steps
+BOUND_MARGIN = 2  # aim so far past what the bound needs, as each try takes time
 
 # Steps
 MAX_R_SQUARED, MAX_EXTENSION, STEEP = 0.6, 8, 0.33  # how a line search lengthens one
 STILL_STEEP = 0.9  # a shortened one is bisected while it keeps this share of its slope
-UNCHECKED_FALL, UNCHECKED_SHARE = 1000, 0.1  # the risk of one: in tolerances; in stale movements
+UNCHECKED_FALL, UNCHECKED_SHARE = 1000, 0.04  # the fall risked: in tolerances; of the least class
+DEEP_CUT = 16  # halving is too slow for a step that is absurdly long
 REUSE_MOVEMENT, REUSE_FALL = 0.3, 10  # H is kept while scores move less, and decrements fall more
 DAMPED_LAG, DAMPED_DECREMENT = 1, 1e4  # Newton's clipping; it ends at so many tolerances
 FIRTH_NEAR = 0.1  # above this decrement, H changes too fast for Firth's secant pairs to help
