@@ -6,6 +6,8 @@ import unicodedata
 # As short as symbols, but people type these answers in either case.
 SHORT_ANSWERS = {"y", "n", "t", "f", "m", "no", "ok", "ja", "si", "sí", "sì", "да"}
 
+CURRENCY_SIGNS = "$¢£¥฿\u20a0-\u20c0"  # for a character class
+
 _INVISIBLE = dict.fromkeys([0, 0x1A, 0x200B, 0xFEFF]) | {ord("−"): "-"}
 
 

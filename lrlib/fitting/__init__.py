@@ -6,7 +6,7 @@ from ..checks import require_aligned, require_number
 from .diagnosis import solve_or_explain
 from .encoding import Encoding, as_table_or_matrix, count_rows
 from .model import Model
-from .solvers import require_within_limit
+from .solvers import is_wide, require_within_limit
 from .targets import read_targets
 
 
@@ -44,7 +44,8 @@ def fit(
             "Firth's fit needs whole weights, which count rows. With fractional weights, the"
             " strength of its penalty would depend on their scale."
         )
-    require_within_limit(rows, len(encoding.names), len(targets.classes), l2, l1)
+    if not is_wide(rows, len(encoding.names)):
+        require_within_limit(len(encoding.names), len(targets.classes), l2, l1)
     features = encoding.encode(selected)
     solution = solve_or_explain(encoding, features, targets, l2, l1, firth)
     return Model(solution, encoding, features, targets, float(l2), float(l1), bool(firth))

@@ -15,7 +15,7 @@ MOST_NAMED, MOST_GROUPS = 30, 5
 
 
 def solve_or_explain(
-    encoding: Encoding, features: Array, targets: Targets, l2: float, l1: float, firth: bool = False
+    encoding: Encoding, features: Array, targets: Targets, l2: float, l1: float, firth: bool
 ) -> Solution:
     penalise = "Pass firth=True or l2=1.0" if len(targets.classes) == 2 else "Pass l2=1.0"
     if not (l2 or l1):
@@ -54,8 +54,6 @@ def _check_levels(
     """Count each level's classes, as a solver is slow to tell and sees no reference column."""
     classes = targets.classes.tolist()
     for column, levels in encoding.levels.items():
-        if len(levels) == 1:
-            continue
         first = _sources(encoding).index(column)
         codes = features[:, first : first + len(levels) - 1] @ np.arange(1.0, len(levels))
         cells = codes.astype(np.intp) * len(classes) + targets.codes

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from ..checks import Array, as_floats, as_matrix, as_vector, refuse_where
-from ..spelling import alphabetical_key
+from ..spelling import CURRENCY_SIGNS, alphabetical_key
 from . import columns
 
 MAX_LEVELS = 1000
 MAX_CELLS = 1_000_000_000
 
 # Such as -1.5e3, 1,200, $12, (12) or 40%. Not 3+, <5 or 18-24, which are levels.
-NUMBER = r"[-+−($€£¥₹\s]*[.,]?\d[\d.,\s]*(e[-+]?\d+)?[%)$€£¥₹\s]*"
+NUMBER = rf"[-+−({CURRENCY_SIGNS}\s]*[.,]?\d[\d.,\s]*(e[-+]?\d+)?[%){CURRENCY_SIGNS}\s]*"
 
 
 class Encoding:
@@ -146,8 +146,9 @@ def _require_words(levels: list[Any], name: Any) -> None:
             f" Turn them into numbers, such as days for a date. {otherwise}"
         )
     numbers = [level for level in levels if re.fullmatch(NUMBER, str(level), re.IGNORECASE)]
-    # A few numbers beside a word, as in 0, 1, 2, 3+, are levels. Many are a measurement.
-    if len(numbers) == len(levels) or len(numbers) > max(10, len(levels) / 2):
+    # A few whole numbers beside a word, as in 0, 1, 2, 3+, are levels. Others are a measurement.
+    few = 10 if all(str(number).isdecimal() for number in numbers) else 0
+    if len(numbers) == len(levels) or len(numbers) > max(few, len(levels) / 2):
         raise ValueError(
             f"Column {name!r} holds numbers stored as text, such as {numbers[0]!r}. Convert them,"
             f" as with pandas.to_numeric(X[{name!r}]). {otherwise}"

@@ -59,8 +59,11 @@ def _features_not_in(larger: "Model", smaller: "Model") -> list[str]:
         return [name for name in smaller.feature_names if name not in larger.feature_names]
     # Subtracting a row removes the intercept.
     small, large = (_unit_columns(X - X[0]) for X in (smaller._sample, larger._sample))
-    residuals = small - large @ np.linalg.lstsq(large, small, rcond=None)[0]
-    return list(compress(smaller.feature_names, np.linalg.norm(residuals, axis=0) > 1e-5))
+    mix, _, rank, _ = np.linalg.lstsq(large, small, rcond=None)
+    # A rare feature may be constant in the sample. If it is nested, so is some mix of the larger's.
+    unmatched = ~small.any(axis=0) & (rank == large.shape[1])
+    absent = unmatched | (np.linalg.norm(small - large @ mix, axis=0) > 1e-5)
+    return list(compress(smaller.feature_names, absent))
 
 
 def _unit_columns(X: Array) -> Array:

@@ -189,7 +189,7 @@ class Model:
 
     @cached_property
     def _factor(self) -> Array:
-        """F, such that the covariance is FᵀF. Each of its rows is shaped (classes, columns + 1)."""
+        """R, such that the covariance is RᵀR. Each of its rows is shaped (classes, columns + 1)."""
         self._require_no_penalty("standard errors")
         if self._solution is None:
             raise ValueError(self._why_no_errors)

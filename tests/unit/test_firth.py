@@ -82,6 +82,14 @@ def test_an_outlier_does_not_trap_it_on_a_lower_peak(size, rows, separated):
     assert firth_objective(X, y, found) >= firth_objective(X, y, without) - 1e-6
 
 
+@given(st.sampled_from([20, 100, 400]), st.integers(4, 12), st.sampled_from([8, 20, 500]))
+def test_nor_does_one_in_a_column_that_is_mostly_zero(zeros, ones, outlier):
+    x = np.r_[np.zeros(zeros), np.ones(ones), outlier]
+    y = np.r_[np.arange(zeros) % 2, np.ones(ones + 1)]
+    best = max(firth_objective(x, y, np.array([w, 0])) for w in np.geomspace(1e-3, 5, 40))
+    assert firth_objective(x, y, estimates(lrlib.fit(x, y, firth=True))) >= best - 1e-6
+
+
 def test_the_separation_error_offers_it_only_where_it_works():
     table = pd.DataFrame({"group": list("aaaabbbb")})
     for X in (table, np.arange(8)):

@@ -295,7 +295,7 @@ def test_a_shortened_step_reaches_the_bend_that_an_outlier_makes():
     totals = np.bincount(y) * 1.0
     objective = Objective(centred(X, None, 2), family_of(2, False), y, None, totals, 0.0, 0.0)
     start, step = objective.evaluate(np.array([[-1e-3, 0]])), np.array([[1.0, 0]])
-    found, _ = line_search(start, step, start.slope(step), count=99)
+    found, _ = line_search(start, step, start.slope(step), iteration=99)
     assert -50 < found.scores[0, -1] < 0  # from -1e6
 
 

@@ -198,3 +198,12 @@ def test_too_many_indicators_are_refused_before_they_are_made():
 def test_bad_tables_are_named(X, y, message):
     with pytest.raises(ValueError, match=message):
         fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["₩100", "₩200", "₩300"], ["5 ₽", "7 ₽", "9 ₽"], ["1.5", "2.5", "?"], ["$3", "$4", "-"]],
+)
+def test_a_few_amounts_are_not_taken_for_levels(cells):
+    with pytest.raises(ValueError, match="numbers stored as text"):
+        lrlib.fit({"price": cells * 8}, np.arange(24) % 2)

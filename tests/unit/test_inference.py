@@ -136,6 +136,16 @@ def test_a_column_that_adds_nothing_has_a_p_value_of_one():
     )
 
 
+@pytest.mark.parametrize("first", [0, 1])
+def test_nesting_is_judged_for_a_feature_that_few_rows_have(first):
+    X, y = simulate(1200, 2)
+    rare = np.isin(np.arange(1200), range(first, 40, 2))
+    with pytest.raises(ValueError, match="not nested"):
+        lrlib.likelihood_ratio_test(fit(rare, y), fit(X, y))
+    larger = fit(np.column_stack([X[:, 0], X[:, 0] + rare]), y)
+    assert lrlib.likelihood_ratio_test(fit(rare, y), larger).df == 1
+
+
 def test_pairs_that_cannot_be_compared():
     weakest = int(abs(fit(X, Y).coef).argmin())
     other_X = simulate(300, 4, seed=1)[0]

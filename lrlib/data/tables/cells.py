@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ...spelling import normalised_width
+from ...spelling import CURRENCY_SIGNS, normalised_width
 
 # Case counts, because Na is sodium and Nan is a name.
 MISSING = {"", "?", "NA", "na", "N/A", "N/a", "n/a", "#N/A", "<NA>"}
 MISSING |= {"NaN", "NAN", "nan", "NULL", "Null", "null"}
 
 _CURRENCY = (
-    "[A-Z]{0,3}[$¢£¥฿\u20a0-\u20c0]|USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|BRL"
+    f"[A-Z]{{0,3}}[{CURRENCY_SIGNS}]|USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|BRL"
     r"|Rs\.?|kr\.?|zł|Kč|руб\.?|[元円원]"
 )
 

@@ -6,11 +6,14 @@ With n rows, d columns and K classes, each row has k free scores: K - 1, or K fo
     block                   (d + 1, m)   m centred rows, *as columns*, above a row of ones
     scores                  (k, m)       theta @ block
     information, H          (k(d + 1), k(d + 1))   minus the Hessian, ordered as theta.ravel()
-    factor, F               as H         any matrix with F Fᵀ = H⁻¹
+    factor, F               as H         an inverse root: any matrix with F Fᵀ = H⁻¹
 
-`decrement` is the squared Newton decrement gᵀH⁻¹g: the squared distance to the optimum, in standard
-errors. N&W is Nocedal and Wright, Numerical Optimization, 2nd edition; B&V is Boyd and
-Vandenberghe, Convex Optimization.
+The entries of theta are "parameters", and "weights" belong to rows. `decrement` is the squared
+Newton decrement gᵀH⁻¹g: the squared distance to the optimum, in standard errors. The "pool" is the
+rows, evenly spaced, whose scores an iterate keeps so that samples can be drawn from them.
+
+N&W is Nocedal and Wright, Numerical Optimization, 2nd edition; B&V is Boyd and Vandenberghe,
+Convex Optimization.
 """
 
 import math
@@ -24,7 +27,7 @@ from . import firth as firths_method
 from . import lasso, smooth, tolerances, tuning
 from .design import centred
 from .families import family_of
-from .information import inverse_root, sandwich_root
+from .information import by_cholesky, by_qr, information, sandwich_root
 from .objective import Objective
 
 
@@ -51,7 +54,8 @@ class Solution:
                 "X or sample_weight was changed after the fit, so the standard errors can no"
                 " longer be worked out. Fit again, or ask for them before changing it."
             )
-        factor = inverse_root(objective, theta)
+        if (factor := by_cholesky(information(objective, theta))) is None:
+            factor = by_qr(objective, theta)
         if factor.shape[1] < theta.size:
             raise ValueError(
                 "The data say almost nothing about some combination of the coefficients,"
@@ -70,9 +74,9 @@ def solve(X: Array, targets: Targets, l2: float, l1: float, firth: bool) -> Solu
         raise ValueError("Firth's method is a penalty of its own, so pass no l1 or l2 with it.")
     if firth and classes > 2:
         raise ValueError(f"Firth's method is for two classes, but y has {classes}. Pass l2=1.0.")
-    basis = _row_space(X) if not l1 and _is_wide(*X.shape) else None
+    basis = _row_space(X) if not l1 and is_wide(*X.shape) else None
     X = X if basis is None else X @ basis
-    require_within_limit(tolerances.MAX_WEIGHTS, X.shape[1], classes, l2, l1)  # no longer wide
+    require_within_limit(X.shape[1], classes, l2, l1)
     design, family = centred(X, targets.weights, classes), family_of(classes, all_free=l1 > 0)
     objective = Objective(design, family, targets.codes, targets.weights, targets.totals, l2, l1)
     theta, value = (firths_method if firth else lasso if l1 else smooth).maximise(objective)
@@ -81,18 +85,19 @@ def solve(X: Array, targets: Targets, l2: float, l1: float, firth: bool) -> Solu
     return Solution(coef, intercept, value + objective.penalty(theta), objective, theta)
 
 
-def require_within_limit(rows: int, columns: int, classes: int, l2: float, l1: float) -> None:
+def require_within_limit(columns: int, classes: int, l2: float, l1: float) -> None:
     """Refuse a fit whose Hessian would be too large. It needs only sizes, so call it early."""
     width = (columns + 1) * (1 if l2 else classes - 1)
-    if width > tolerances.MAX_WEIGHTS and not (l1 or _is_wide(rows, columns)):
+    if width > tolerances.MAX_PARAMETERS and not l1:
         raise ValueError(
             f"This fit needs a Hessian of {width:,} weights, and the limit is"
-            f" {tolerances.MAX_WEIGHTS:,}. Use fewer columns, or pass l1 to select among them."
+            f" {tolerances.MAX_PARAMETERS:,}. Use fewer columns, or pass l1 to select among them."
         )
 
 
-def _is_wide(rows: int, columns: int) -> bool:
-    return columns >= max(2 * rows, tuning.WIDE_COLUMNS) and rows < tolerances.MAX_WEIGHTS
+def is_wide(rows: int, columns: int) -> bool:
+    """Whether a fit may be done in the row space, whatever the number of columns."""
+    return columns >= max(2 * rows, tuning.WIDE_COLUMNS) and rows < tolerances.MAX_PARAMETERS
 
 
 def _row_space(X: Array) -> Array | None:

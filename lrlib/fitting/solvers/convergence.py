@@ -21,10 +21,11 @@ def tolerance(objective: Objective) -> float:
 
 
 def moves_less_than(objective: Objective, theta: Array, step: Array, limit: float) -> bool:
-    """Whether `step` moves by under `limit` each score that has curvature, or meets some.
+    """Whether `step` moves by under `limit` each score that has curvature, or gains some.
 
-    A small decrement means little if the step would change the curvature itself. And a Newton
-    step that moves no score by ½ proves that the classes are not separated.
+    A small decrement means little if the step would change the curvature itself. And if a Newton
+    step moves no score by ½, the classes are not separated: the linearised residuals after it keep
+    their signs and give a gradient of 0, which separated data cannot (Stiemke's lemma).
     """
     family = objective.family
     for rows, block, moves in scored_blocks(objective, step, objective.shape[1] + len(step)):
@@ -46,21 +47,22 @@ def decrement_bound(iterate: Iterate, size: int) -> float:
     """A bound from about `size` rows, with no Hessian wider than one class's.
 
     H is a sum over rows and over pairs of classes, each of which adds a curvature p·p′ to the
-    difference of its two classes' weights. Leaving terms out lowers H, and so raises the decrement.
+    difference of the pair's parameters. Leaving terms out lowers H, and so raises the decrement.
     We keep pairs that form a tree: their differences are independent, so their decrements add up.
     """
     objective, contrasts = iterate.objective, iterate.objective.family.contrasts
     p = objective.family.probabilities(iterate.scores)
     pairs = _maximum_spanning_tree(objective.weighted(p, np.s_[:: objective.stride]) @ p.T)
     differences = np.array([contrasts[a] - contrasts[b] for a, b in pairs])
-    dilution = np.linalg.norm(differences, 2) ** 2  # each pair gets 1 / this of the ridge
+    # Each pair can count on 1/c of the ridge, and (H + ridge / c)⁻¹ = c (cH + ridge)⁻¹.
+    c = np.linalg.norm(differences, 2) ** 2
     gradients, bound = np.linalg.solve(differences.T, iterate.gradient), 0.0
     for (a, b), gradient in zip(pairs, gradients, strict=True):
         few, curvatures = systematic_sample(objective, p[a] * p[b], size, unbiased=False)
-        if (factor := by_cholesky(scalar_information(few, dilution * curvatures))) is None:
+        if (factor := by_cholesky(scalar_information(few, c * curvatures))) is None:
             return np.inf
-        step = dilution * newton_step(factor, gradient)
-        # A step that reaches far would change the curvature on which this bound rests.
+        step = c * newton_step(factor, gradient)
+        # A step that reaches far would change this curvature, so it too exceeds the tolerance.
         move = np.abs(step @ few.design.block())[curvatures > 0].max(initial=0)
         bound += max(step @ gradient, (move / tolerances.SAMPLE_REACH) ** 2 * tolerance(objective))
     return float(bound)

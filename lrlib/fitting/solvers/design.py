@@ -48,7 +48,9 @@ class Design:
 def centred(X: Array, weights: Array | None, classes: int) -> Design:
     """X, with its columns' statistics taken from a few of the rows that have weight."""
     counted = range(len(X)) if weights is None else np.flatnonzero(weights)
-    every = slice(None, None, len(counted) // tuning.CENTRING_ROWS | 1)  # odd: data may alternate
+    every = slice(
+        None, None, len(counted) // tolerances.CENTRING_ROWS | 1
+    )  # odd, as data alternate
     few = np.sort(X[every if weights is None else counted[every]], axis=0)
     centre, trim = few[len(few) // 2], len(few) // 8
     spread = few[-1 - trim] - few[trim]

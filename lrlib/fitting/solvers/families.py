@@ -38,10 +38,10 @@ class Multinomial:
         return self._jacobians(scores) / np.sqrt(self.probabilities(scores) + tolerances.TINY)
 
     def clipped(self, scores: Array, y: Array, limit: float) -> Array:
-        """Scores in which a row's own class lags by `limit`, plus only the log of any more.
+        """Scores in which a row's own class trails the top by `limit`, plus the log of any excess.
 
         A row far on the wrong side pulls but has no curvature, so its Newton step is absurd.
-        Clipped, its curvature is about 1/lag, and the step is about as long as the way back.
+        Clipped, its curvature is about exp(-limit) / excess, which keeps the step in proportion.
         """
         full = self.contrasts @ scores
         excess = np.maximum(full.max(axis=0) - full[y, np.arange(len(y))] - limit, 0)

@@ -9,7 +9,6 @@ from functools import partial
 import numpy as np
 
 from ...checks import Array
-from ...logistic import sigmoid
 from . import smooth, tolerances, tuning
 from .convergence import NOT_CONVERGED, tolerance
 from .information import by_cholesky, by_qr, newton_step, scalar_information
@@ -35,16 +34,17 @@ class FirthIterate(Iterate):
 def maximise(objective: Objective) -> Optimum:
     """The optimum, and the log-likelihood there without the penalty."""
     design, start = objective.design, objective.start()
-    # On many rows, the plain estimate is quick to find, and close by.
-    near, value = smooth.by_lbfgs(objective) if design.cached is None else (start, None)
-    objective = replace(objective, design=design.with_cache())
-    peaks = [_ascend(_evaluate(objective, start if value is None else near, test_rank=True))]
+    # On many rows, the maximum likelihood estimate is quick to find, and close by.
+    mle, value = smooth.by_lbfgs(objective) if design.cached is None else (start, None)
+    objective, have_mle = replace(objective, design=design.with_cache()), value is not None
+    peaks = [_ascend(_evaluate(objective, mle if have_mle else start, test_rank=True))]
     # The objective is not concave: an outlier makes one peak with its score near 0, and one with
-    # it far away. The null model leads to the first, and the plain estimate to the second.
-    bound = np.where(design.spread, tolerances.OUTLYING * design.spread, np.inf)
-    if np.count_nonzero(abs(objective.design.block()[:-1]) > bound[:, None]):
-        other = _plain_estimate(objective, bound) if value is None else start
-        peaks.append(_ascend(_evaluate(objective, other)))
+    # it far away. The null model leads to the first, and the MLE to the second.
+    sizes, spread = abs(objective.design.block()[:-1]), design.spread
+    if not spread.all():  # a mostly constant column is measured by its least other value
+        spread = np.where(spread, spread, sizes.min(axis=1, where=sizes > 0, initial=np.inf))
+    if np.count_nonzero(sizes > (bound := tolerances.OUTLYING * spread)[:, None]):
+        peaks.append(_ascend(_evaluate(objective, start if have_mle else _mle(objective, bound))))
     best, last_step = max(peaks, key=lambda peak: peak[0].value) if peaks[1:] else peaks[0]
     if last_step is None:
         raise ValueError(NOT_CONVERGED)
@@ -52,7 +52,7 @@ def maximise(objective: Objective) -> Optimum:
     return theta, objective.log_likelihood(theta.dot(objective.design.block()))
 
 
-def _plain_estimate(objective: Objective, bound: Array) -> Array:
+def _mle(objective: Objective, bound: Array) -> Array:
     """The maximum likelihood estimate; or, if there is none, Firth's with X winsorised."""
     try:
         return smooth.maximise(objective)[0]
@@ -67,13 +67,15 @@ def _ascend(iterate: FirthIterate) -> tuple[FirthIterate, Array | None]:
     """The last iterate and, if that has converged, the negligible step from it."""
     objective, pairs = iterate.objective, list[SecantPair]()
     allowed = tolerance(objective)
-    for count in range(tolerances.MAX_STEPS if iterate.factor.shape[1] == objective.size else 0):
+    for iteration in range(
+        tolerances.MAX_STEPS if iterate.factor.shape[1] == objective.size else 0
+    ):
         precondition = partial(newton_step, iterate.factor)
         step = two_loop(iterate.gradient, precondition, pairs)
         small = (decrement := iterate.slope(step)) <= allowed * tolerances.FIRTH_MARGIN
         if small and iterate.slope(precondition(iterate.gradient)) <= allowed:
             return iterate, step
-        after, length = line_search(iterate, step, decrement, count)
+        after, length = line_search(iterate, step, decrement, iteration)
         if not (length or pairs):
             break
         pairs = remembering(pairs, iterate, after) if decrement < tuning.FIRTH_NEAR else []
@@ -95,5 +97,6 @@ def _evaluate(objective: Objective, theta: Array, test_rank: bool = False) -> Fi
         return FirthIterate(objective, theta, theta * np.nan, scores, factor=factor)
     whitened = (factor.T.dot(block[:, rows]) for rows in design.slices(theta.size))
     hat = variances * np.concatenate([np.einsum("ij,ij->j", part, part) for part in whitened])
-    residuals = objective.residuals(scores) + hat * (0.5 - sigmoid(scores))
+    plain = objective.family.residuals(scores, objective.y)
+    residuals = objective.weighted(plain) + hat * (plain + 0.5 - objective.y)  # h(½ - p)
     return FirthIterate(objective, theta, residuals.dot(block.T), scores, factor=factor)

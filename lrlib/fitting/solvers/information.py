@@ -21,8 +21,8 @@ def information(
     clip: float | None = None,
     free: Array | None = None,
 ) -> Array:
-    """H, from scores clipped at `clip`; among the `free` weights, if that mask is given."""
-    cells = max(objective.shape[1], len(objective.totals) ** 2)
+    """H, from scores clipped at `clip`; among the `free` parameters, if that mask is given."""
+    cells = tuning.HESSIAN_CELLS * objective.shape[1] + len(objective.totals) ** 2
     # Where every row has the same scores, the first row's curvature serves for all.
     distinct = None if clip is not None or np.count_nonzero(theta[:, :-1]) else 1
     parts = (
@@ -87,11 +87,6 @@ def _ridge(objective: Objective) -> Array:
     return objective.l2 * (np.arange(1, objective.size + 1) % objective.shape[1] > 0)
 
 
-def inverse_root(objective: Objective, theta: Array) -> Array:
-    factor = by_cholesky(information(objective, theta))
-    return by_qr(objective, theta) if factor is None else factor
-
-
 def by_cholesky(H: Array, limit: float = tolerances.MAX_INFLATION) -> Array | None:
     """F, or None if the variance inflation factors Hᵢᵢ(H⁻¹)ᵢᵢ add up to more than `limit`."""
     try:
@@ -118,7 +113,7 @@ def by_qr(objective: Objective, theta: Array, clip: float | None = None) -> Arra
         kronecker(objective.family.roots(scores) * objective.weighted(np.ones(1), r) ** 0.5, block)
         for r, block, scores in scored_blocks(objective, theta, theta.size * len(theta), clip=clip)
     )
-    R = triangle([triangle(roots).T, np.diag(np.sqrt(_ridge(objective)))])
+    R = qr_triangle([qr_triangle(roots).T, np.diag(np.sqrt(_ridge(objective)))])
     scale = np.maximum(np.abs(R).max(axis=0), tolerances.TINY)
     _, sizes, directions = np.linalg.svd(R / scale)
     seen = sizes > tolerances.RESOLUTION / 10
@@ -131,15 +126,15 @@ def sandwich_root(objective: Objective, theta: Array, factor: Array) -> Array:
         factor.T @ kronecker(objective.residuals(scores, rows)[:, None], block)
         for rows, block, scores in scored_blocks(objective, theta, theta.size)
     )
-    return factor @ triangle(gradients).T
+    return factor @ qr_triangle(gradients).T
 
 
 def kronecker(by_score: Array, block: Array) -> Array:
-    """From vectors (k, any, m) in each row's scores to vectors (k(d + 1), any·m) in the weights."""
+    """By the chain rule, from vectors (k, any, m) in the scores to (k(d + 1), any·m) in theta."""
     return (by_score[:, None] * block[:, None, :]).reshape(len(by_score) * len(block), -1)
 
 
-def triangle(roots: Iterable[Array]) -> Array:
+def qr_triangle(roots: Iterable[Array]) -> Array:
     """R whose RᵀR is the sum of B Bᵀ. QR is slower than Cholesky, but keeps twice the digits."""
     R: Any = None
     for B in roots:

@@ -76,14 +76,15 @@ def _stale_movement(iterate: Iterate) -> float:
 def _advance(
     exact: Objective, at: Iterate, step: Array, decrements: list[float], target: float
 ) -> Iterate:
-    """The next iterate: from `exact` if it may be the last, or if float32's rounding shows."""
-    *_, earlier, _, previous, decrement = [np.inf] * 3 + decrements
-    last = decrement * decrement <= target * previous < np.inf  # if the decrements keep falling so
-    if last and (after := exact.evaluate(at.theta + step, True)).slope(step) > -decrement:
+    """The next iterate, or `at` if none is higher. Leave float32 when nearly done, or stalled."""
+    three_steps_ago, _, previous, decrement = ([np.inf] * 3 + decrements)[-4:]
+    # If the decrement falls by the same factor again, this step reaches the target.
+    final = previous < np.inf and decrement * decrement <= target * previous
+    if final and (after := exact.evaluate(at.theta + step, True)).slope(step) > -decrement:
         return after
     unit = exact.total / len(exact.y)  # the mean weight, by which every decrement is scaled
-    stalled = decrement < tuning.FLOAT32_DECREMENT * unit or earlier <= decrement < unit
-    if at.objective is exact or not (last or stalled):
+    stalled = decrement < tuning.FLOAT32_DECREMENT * unit or three_steps_ago <= decrement < unit
+    if at.objective is exact or not (final or stalled):
         after, length = line_search(at, step, decrement, len(decrements) - 1)
         if length or at.objective is exact:
             return after
@@ -91,9 +92,9 @@ def _advance(
 
 
 def _as_float32(objective: Objective) -> Objective:
-    """Quicker to read, unless scores or Hessians take more time and memory than X does."""
-    (scores, width), design = objective.shape, objective.design
-    narrowest = tuning.FLOAT32_WIDTH + tuning.POOL_CELLS * (scores + 1) / objective.stride
+    """A copy is quicker to read. With the pool, it must take less memory than X does."""
+    (k, width), design = objective.shape, objective.design
+    narrowest = tuning.FLOAT32_WIDTH + tuning.POOL_CELLS * (k + 1) / objective.stride
     pays = design.cached is None and narrowest < width <= len(objective.y) / tuning.FLOAT32_ROWS
     return replace(objective, design=design.as_float32()) if pays else objective
 
@@ -101,17 +102,18 @@ def _as_float32(objective: Objective) -> Objective:
 def _warm_start(objective: Objective) -> Iterate:
     """Start near the optimum of a stratified sample, where one is enough to learn from."""
     start, size = objective.start(), int(len(objective.y) * tuning.WARM_SHARE)
-    enough = max(tuning.WARM_PER_WEIGHT * objective.size, tuning.WARM_ROWS)
+    enough = max(tuning.WARM_PER_PARAMETER * objective.size, tuning.WARM_ROWS)
     if size > enough and objective.design.rarity is None:
         few = stratified_sample(objective, size)
-        noise, theta = objective.size * objective.total / len(few.y), start  # as a decrement
+        # Sampling error alone gives about this decrement, so there is no point in getting closer.
+        noise, theta = objective.size * objective.total / len(few.y), start
         for near, step in islice(iterates(few, noise), tuning.WARM_STEPS):
             theta = near.theta
             if near.slope(step) <= noise:
                 theta = theta + step
                 break
         iterate = objective.evaluate(theta)
-        # By concavity, this bounds how far below the start the sample can have led.
+        # By concavity, this bounds any fall from the start. Allow 1 for each of the least class.
         if iterate.slope(start - theta) < objective.totals.min():
             return iterate
     return objective.evaluate(start)

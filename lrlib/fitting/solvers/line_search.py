@@ -1,4 +1,8 @@
-"""How far to go along a step: backtracking, with Armijo's condition (N&W, algorithm 3.1)."""
+"""How far to go along a step: backtracking, with Armijo's condition (N&W, algorithm 3.1).
+
+The very first step is stretched beforehand. Afterwards, one that is still too short is lengthened:
+by bisection if it was cut back, and by doubling if it was not.
+"""
 
 from typing import TypeVar
 
@@ -13,17 +17,17 @@ AnyIterate = TypeVar("AnyIterate", bound=Iterate)
 
 
 def line_search(
-    start: AnyIterate, step: Array, slope: float, count: int
+    start: AnyIterate, step: Array, slope: float, iteration: int
 ) -> tuple[AnyIterate, float]:
-    """The iterate after `count` others, and its step length; or `start` and 0, if none is higher.
+    """The next iterate and its step length; or `start` and 0, if rounding hides every rise.
 
     `slope` is the rise that the gradient predicts for the whole step. Values are costly, and on a
     concave objective the slope at the far end bounds any fall. So a small fall is risked unchecked,
     as in a nonmonotone search. That allowance halves with each step, so no cycle can last.
     """
     objective = start.objective
-    risk = tuning.UNCHECKED_SHARE * min(objective.totals.tolist()) * 0.5**count
-    risk = 0 if objective.l1 else max(risk, tuning.UNCHECKED_FALL * tolerance(objective))
+    fall = tuning.UNCHECKED_SHARE * min(objective.totals.tolist()) * 0.5**iteration
+    allowed_fall = 0 if objective.l1 else max(fall, tuning.UNCHECKED_FALL * tolerance(objective))
     if not np.count_nonzero(start.theta[:, :-1]):
         # The first step is a least-squares fit. Dividing by 1 - R² makes it the linear
         # discriminant, which is the optimum itself if the classes are normally distributed.
@@ -33,8 +37,8 @@ def line_search(
     for _ in range(tolerances.MAX_BACKTRACKS):
         trial = start.moved(length * step)
         end_slope = trial.slope(step)
-        gentle = end_slope > -slope / 2
-        if gentle and (-end_slope * length <= risk or not _rises(trial, start)):
+        small_overshoot = end_slope > -slope / 2
+        if small_overshoot and (-end_slope * length <= allowed_fall or not _rises(trial, start)):
             break
         if _rises(start, trial, by=tolerances.ARMIJO * length * slope):
             break

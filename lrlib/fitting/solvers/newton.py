@@ -24,32 +24,28 @@ class Progress(NamedTuple):
 
 def iterates(iterate: Iterate) -> Iterator[Progress]:
     """Until no step leads higher. The outer loop takes a Hessian, and the inner one reuses it."""
-    objective, decrement, length, steps = iterate.objective, np.inf, 1.0, count()
+    objective, allowed = iterate.objective, tolerance(iterate.objective)
+    decrement, length, iterations = np.inf, 1.0, count()
     while True:
         quick = _quick_factor(iterate, overshot=length < 1)
         factor = by_qr(objective, iterate.theta, tolerances.MAX_LAG) if quick is None else quick
-        singular, allowed = factor.shape[1] < objective.size, tolerance(objective)
-        # Without a ridge, a direction that was flat even at the start is hidden by an outlier.
-        if (
-            singular
-            and not objective.l2
-            and by_qr(objective, objective.start()).shape[1] < len(factor)
-        ):
-            allowed = -1
+        singular = hidden = factor.shape[1] < objective.size
+        if singular:  # if it was so at the start too, an outlier hides a direction that may matter
+            hidden = not objective.l2 and by_qr(objective, objective.start()).shape[1] < len(factor)
         moved = 0.0  # how far any score can have moved since H was taken
         while moved <= tuning.REUSE_MOVEMENT:
             step = newton_step(factor, iterate.gradient)
             previous, decrement = decrement, iterate.slope(step)
             negligible = decrement * (1 + tolerances.STALE_HESSIAN * moved**2) <= allowed
-            yield Progress(iterate, step, negligible, quick is None, singular)
+            yield Progress(iterate, step, negligible and not hidden, quick is None, singular)
             before = iterate
-            iterate, length = line_search(before, step, decrement, next(steps))
+            iterate, length = line_search(before, step, decrement, next(iterations))
             if not (length or moved):
                 return
             if not length or objective.stride > 1:  # the pool does not show every move
                 break
             move = largest_move(iterate.scores - before.scores)
-            # move² ≥ decrement means that some score's standard error is above 1.
+            # Keep H while the decrement falls fast, and no score's standard error is above 1.
             moved += move if move * move < decrement < previous / tuning.REUSE_FALL else np.inf
 
 
@@ -58,7 +54,7 @@ def _quick_factor(iterate: Iterate, overshot: bool) -> Array | None:
     objective = iterate.objective
     for clip in (tuning.DAMPED_LAG, None) if overshot else (None, tuning.DAMPED_LAG):
         if (factor := by_cholesky(information(objective, iterate.theta, clip=clip))) is not None:
-            decrement = (scaled := iterate.gradient.ravel().dot(factor)).dot(scaled)
+            decrement = iterate.slope(newton_step(factor, iterate.gradient))
             if clip is None and decrement < objective.total * len(objective.totals):
                 return factor  # any more would promise a log-likelihood above 0
             if clip is not None and decrement > tuning.DAMPED_DECREMENT * tolerance(objective):

@@ -11,7 +11,7 @@ from . import tolerances, tuning
 from .design import Design
 from .families import Multinomial
 
-Optimum = tuple[Array, float]  # theta, and the objective's value there
+Optimum = tuple[Array, float]  # theta, and the value there, with any L1 and L2 penalties
 ALL = slice(None)
 
 
@@ -24,7 +24,7 @@ class Objective:
     totals: Array  # each class's summed weight
     l2: float
     l1: float
-    precise: bool = False  # centre the rows. Shifting the scores is quicker, but loses some digits.
+    precise: bool = False  # centre X before a product. Correcting after it is quicker, but rounds.
 
     @cached_property
     def shape(self) -> tuple[int, int]:
@@ -41,7 +41,7 @@ class Objective:
 
     @cached_property
     def stride(self) -> int:
-        """Every stride-th row is in the pool: the rows whose scores are kept, to sample from."""
+        """Every stride-th row is in the pool."""
         pool = max(tuning.POOL_ROWS, tuning.POOL_PER_COLUMN * self.shape[1])
         whole = self.design.cached is not None or self.design.rarity is not None
         return 1 if whole else min(tuning.MAX_STRIDE, len(self.y) // pool) | 1
@@ -130,6 +130,6 @@ class Iterate:
         return cast(Self, self.objective.evaluate(self.theta + step))
 
     def slope(self, step: Array) -> float:
-        """The objective's derivative along `step`. Along Newton's step, it is the decrement."""
+        """The rate of rise along `step`, if no sign changes. Along Newton's, the decrement."""
         slope, l1 = float(np.vdot(step, self.gradient)), self.objective.l1
         return slope - l1 * np.vdot(np.sign(self.theta[:, :-1]), step[:, :-1]) if l1 else slope

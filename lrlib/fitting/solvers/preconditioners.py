@@ -1,4 +1,4 @@
-"""Cheap stand-ins for H⁻¹, from a sample of the rows (N&W, 5.1). No answer rests on them."""
+"""Cheap stand-ins for H⁻¹, from a sample of the rows. No answer rests on them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,25 +17,24 @@ Preconditioner = Callable[[Array], Array]  # from a gradient to a step
 
 def preconditioner(iterate: Iterate, failures: int) -> Preconditioner | None:
     """The cheapest that works, from a sample that grows with each failure. None if none does."""
-    objective, (scores, width) = iterate.objective, iterate.theta.shape
+    objective, (k, width) = iterate.objective, iterate.theta.shape
     if not np.isfinite(iterate.gradient).all():
         return None
+    if k == 1 and width > tuning.WIDE_COLUMNS and not failures and (diagonal := _diagonal(iterate)):
+        return diagonal
     fewest, most = (rows * width for rows in tuning.HESSIAN_PER_COLUMN)
-    size = min(len(objective.y) * tuning.HESSIAN_SHARE / scores, most)
+    size = min(len(objective.y) * tuning.HESSIAN_SHARE / k, most)
     if not np.count_nonzero(iterate.theta[:, :-1]):  # the first Hessian is soon out of date
         size = fewest = fewest / 2
     size = int(max(fewest, size, tuning.HESSIAN_ROWS)) * tuning.HESSIAN_GROWTH**failures
-    coupled = objective.size <= (tolerances.MAX_WEIGHTS if failures else tuning.COUPLED_WEIGHTS)
-    build = _subsampled if scores == 1 or coupled else _block_diagonal
+    coupled = objective.size <= (
+        tolerances.MAX_PARAMETERS if failures else tuning.COUPLED_PARAMETERS
+    )
+    build = _subsampled if k == 1 or coupled else _block_diagonal
     # Without a ridge, a nearly singular H calls for Newton's method and its tests of existence.
     limit = tuning.RIDGE_INFLATION if objective.l2 else tolerances.MAX_INFLATION
     return (
-        (
-            _diagonal(iterate)
-            if scores == 1 and width > tuning.WIDE_COLUMNS and not failures
-            else None
-        )
-        or build(iterate, size, np.float32, tuning.FLOAT32_INFLATION)
+        build(iterate, size, np.float32, tuning.FLOAT32_INFLATION)
         or build(iterate, size, np.float64, limit)
         or build(iterate, len(objective.y) ** 2, np.float64, limit)  # to miss no rare column
     )

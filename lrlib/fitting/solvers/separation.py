@@ -6,7 +6,7 @@ import numpy as np
 
 from ...checks import Array, CollinearityError, SeparationError
 from . import tolerances, tuning
-from .information import kronecker, triangle
+from .information import kronecker, qr_triangle
 from .objective import Objective
 
 
@@ -49,7 +49,7 @@ class Equilibrated:
         return block / np.maximum(np.abs(block).max(axis=0), 1)
 
     def margins(self, rows: slice) -> Array:
-        """A, where weights d put each row's class ahead of each other class by d @ A."""
+        """A, where a direction d puts each row's class ahead of each other class by d @ A."""
         return kronecker(self.objective.family.margins(self.objective.y[rows]), self.block(rows))
 
     def _counted(self, rows: slice) -> Array:
@@ -59,7 +59,7 @@ class Equilibrated:
 
 def require_full_rank(objective: Objective) -> None:
     design = Equilibrated(objective, np.arange(objective.shape[1] - 1))
-    R = triangle(map(design.block, design.slices))
+    R = qr_triangle(map(design.block, design.slices))
     sizes = np.linalg.norm(R, axis=0)
     # A column with a large offset was rounded more coarsely than its spread suggests.
     offsets = np.append(abs(objective.design.centre), 0) / design.scale
@@ -124,31 +124,29 @@ def _thresholds(objective: Objective) -> list[Threshold]:
 
 
 def _separating_direction(design: Equilibrated) -> Array | None:
-    """Weights that leave no row behind and put some ahead, if there are any.
+    """A direction that gives no row a negative margin, and some a positive one, if there is one.
 
-    With Q an orthonormal basis for A's rows, minimise ‖Q(1 + u)‖ over u ≥ 0 (Lawson and Hanson,
-    Solving Least Squares Problems, chapter 23). The minimum is 0 if the classes overlap.
-    Otherwise it is at least 1, and the residual is a separating direction.
+    Q = R⁻ᵀA has orthonormal rows. Minimise ‖Q(1 + u)‖ over u ≥ 0: non-negative least squares
+    (Lawson and Hanson, Solving Least Squares Problems, chapter 23). The minimum is 0 if the classes
+    overlap. Otherwise it is at least 1, and the residual is a separating direction.
     """
-    R = triangle(map(design.margins, design.slices))
-    to_weights, condition = np.linalg.inv(R), np.linalg.cond(R / np.abs(R).max(axis=0))
+    R = qr_triangle(map(design.margins, design.slices))
+    to_theta, condition = np.linalg.inv(R), np.linalg.cond(R / np.abs(R).max(axis=0))
     noise = tolerances.CELL_ROUNDING * condition / np.sqrt(len(design.objective.y))
-    target = sum(design.margins(rows).sum(axis=1) for rows in design.slices) @ to_weights
+    target = sum(design.margins(rows).sum(axis=1) for rows in design.slices) @ to_theta
     active = candidates = np.zeros((0, len(R)))
     u, residual = np.zeros(0), target
     for _ in range(tolerances.MAX_PIVOTS * (len(R) + 5)):
-        if residual @ residual < 0.25:
+        if residual @ residual < 0.25:  # well below 1, so the minimum must be 0
             break
-        behind = -noise * (np.linalg.norm(target) + u.sum())
-        if (candidates @ residual).min(initial=0) >= behind:  # look through all rows for more
-            direction, each = (
-                to_weights @ residual,
-                tuning.CANDIDATES_PER_WEIGHT * len(R) // len(design.slices) + 1,
-            )
+        least_margin = -noise * (np.linalg.norm(target) + u.sum())
+        if (candidates @ residual).min(initial=0) >= least_margin:  # look through all rows for more
+            direction = to_theta @ residual
+            each = tuning.CANDIDATES_PER_PARAMETER * len(R) // len(design.slices) + 1
             margins = map(design.margins, design.slices)
             candidates = np.hstack([A[:, np.argsort(direction @ A)[:each]] for A in margins])
-            candidates = candidates.T @ to_weights
-            if (candidates @ residual).min() >= behind:
+            candidates = candidates.T @ to_theta
+            if (candidates @ residual).min() >= least_margin:
                 return direction
         active = np.vstack([active, candidates[(candidates @ residual).argmin()]])
         active, u = _nonnegative(active, np.append(u, 0), target)
@@ -159,7 +157,7 @@ def _separating_direction(design: Equilibrated) -> Array | None:
 def _nonnegative(rows: Array, u: Array, target: Array) -> tuple[Array, Array]:
     """Move u towards the least ‖target + u @ rows‖, dropping each row whose share reaches 0."""
     while True:
-        R = triangle([np.vstack([rows, -target])])
+        R = qr_triangle([np.vstack([rows, -target])])
         best = np.linalg.solve(R[:-1, :-1], R[:-1, -1])
         if (best > 0).all():
             return rows, best

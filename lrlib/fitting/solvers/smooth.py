@@ -21,18 +21,18 @@ def maximise(objective: Objective) -> Optimum:
     theta, value = by_lbfgs(objective)
     if value is not None:
         return theta, value
-    if objective.size > tolerances.MAX_WEIGHTS:
+    if objective.size > tolerances.MAX_PARAMETERS:
         raise ValueError(NOT_CONVERGED)
     return _by_newton(replace(objective, precise=True), theta)
 
 
 def by_lbfgs(objective: Objective) -> tuple[Array, float | None]:
     """Where L-BFGS ends; and the value there, if a bound shows that to be the optimum."""
-    (scores, width), rows, theta = objective.shape, len(objective.y), objective.start()
+    (k, width), rows, theta = objective.shape, len(objective.y), objective.start()
     size = max(2 * width + tuning.BOUND_ROWS, int(rows * tuning.BOUND_SHARE))
     # The fewer rows and pairs the bound sees, the looser it is, so the closer we must get.
-    target = tolerance(objective) * min(1, (size - width) / rows) / scores**0.5
-    steps = tuning.LBFGS_STEPS + objective.size // tuning.WEIGHTS_PER_STEP
+    target = tolerance(objective) * min(1, (size - width) / rows) / k**0.5
+    steps = tuning.LBFGS_STEPS + objective.size // tuning.PARAMETERS_PER_STEP
     for iterate, step in islice(lbfgs.iterates(objective, target / tuning.BOUND_MARGIN), steps):
         theta = iterate.theta
         if iterate.objective is objective and iterate.slope(step) <= target:
