@@ -22,7 +22,7 @@ def information(
     free: Array | None = None,
 ) -> Array:
     """H, from scores clipped at `clip`; among the `free` parameters, if that mask is given."""
-    cells = tuning.HESSIAN_CELLS * objective.shape[1] + len(objective.totals) ** 2
+    cells = max(objective.shape[1], len(objective.totals) ** 2)
     # Where every row has the same scores, the first row's curvature serves for all.
     distinct = None if clip is not None or np.count_nonzero(theta[:, :-1]) else 1
     parts = (

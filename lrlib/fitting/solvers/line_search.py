@@ -35,7 +35,7 @@ def line_search(
         step, slope = stretch * step, stretch * slope
     length, too_long = 1.0, np.inf
     for _ in range(tolerances.MAX_BACKTRACKS):
-        trial = start.moved(length * step)
+        trial = start.moved(step if length == 1 else length * step)
         end_slope = trial.slope(step)
         small_overshoot = end_slope > -slope / 2
         if small_overshoot and (-end_slope * length <= allowed_fall or not _rises(trial, start)):

@@ -3,7 +3,6 @@
 # Arrays
 BLOCK_CELLS, DEEP_BLOCK = 2**17, 1024  # temporaries that stay in the cache; rows enough for BLAS
 COLUMNS_PER_CELL = 16  # a gradient only reads X, so its columns count for less than temporaries
-HESSIAN_CELLS = 3  # the temporaries of a Hessian, for each cell of X
 SMALL_CELLS, SMALL_FLOPS = 2**18, 1e7  # an X that is centred once; an H that needs no L-BFGS
 NARROW_COLUMNS, WIDE_COLUMNS, SMALL_TRIANGLE = 32, 200, 48  # where other routines become quicker
 FLOAT32_ROWS, FLOAT32_OFFSET = 30, 10  # a copy pays from so many rows a column; when to centre it
