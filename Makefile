@@ -16,7 +16,7 @@ test: .venv/has-test
 	$(BIN)/pytest
 
 unit: .venv/has-test
-	$(BIN)/pytest tests/unit
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto tests/unit
 
 lint: .venv/has-test
 	$(BIN)/ruff check
