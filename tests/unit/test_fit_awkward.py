@@ -212,6 +212,13 @@ def test_collinearity_names_its_columns_and_a_penalty_mends_it(rows, extra, name
     assert lrlib.fit(wider, y, l2=1).log_likelihood > lrlib.fit(table, y, l2=1).log_likelihood - 0.5
 
 
+def test_collinearity_is_refused_before_the_slow_factorisation(monkeypatch):
+    monkeypatch.delattr(newton, "by_qr")
+    X, y = simulate(300, 3, classes=4)
+    with pytest.raises(CollinearityError):
+        lrlib.fit(X[:, [0, 1, 2, 0]], y)
+
+
 def test_each_dependent_group_is_named_and_the_advice_works():
     X, y = simulate(200, 4)
     table = pd.DataFrame(X, columns=["a", "b", "c", "fine"])

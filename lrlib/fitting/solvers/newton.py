@@ -1,6 +1,6 @@
 """Newton's method on every row (B&V, 9.5), keeping each Hessian while it works."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -18,17 +18,17 @@ class Progress(NamedTuple):
     iterate: Iterate
     step: Array
     negligible: bool  # the step's decrement is within the tolerance
-    ill_conditioned: bool  # H was too much so for Cholesky's method
     singular: bool  # some direction was too flat to measure, and the step leaves it out
 
 
-def iterates(iterate: Iterate) -> Iterator[Progress]:
+def iterates(iterate: Iterate, before_qr: Callable[[], None]) -> Iterator[Progress]:
     """Until no step leads higher. The outer loop takes a Hessian, and the inner one reuses it."""
     objective, allowed = iterate.objective, tolerance(iterate.objective)
     decrement, length, iterations = np.inf, 1.0, count()
     while True:
-        quick = _quick_factor(iterate, overshot=length < 1)
-        factor = by_qr(objective, iterate.theta, tolerances.MAX_LAG) if quick is None else quick
+        if (factor := _quick_factor(iterate, overshot=length < 1)) is None:
+            before_qr()  # a chance to refuse collinear columns, which is much quicker than QR
+            factor = by_qr(objective, iterate.theta, clip=tolerances.MAX_LAG)
         singular = hidden = factor.shape[1] < objective.size
         if singular:  # if it was so at the start too, an outlier hides a direction that may matter
             hidden = not objective.l2 and by_qr(objective, objective.start()).shape[1] < len(factor)
@@ -37,7 +37,7 @@ def iterates(iterate: Iterate) -> Iterator[Progress]:
             step = newton_step(factor, iterate.gradient)
             previous, decrement = decrement, iterate.slope(step)
             negligible = decrement * (1 + tolerances.STALE_HESSIAN * moved**2) <= allowed
-            yield Progress(iterate, step, negligible and not hidden, quick is None, singular)
+            yield Progress(iterate, step, negligible and not hidden, singular)
             before = iterate
             iterate, length = line_search(before, step, decrement, next(iterations))
             if not (length or moved):

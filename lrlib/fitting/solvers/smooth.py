@@ -1,6 +1,7 @@
 """With no L1 penalty: L-BFGS where a bound can certify its answer, or else Newton's method."""
 
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -48,12 +49,10 @@ def by_lbfgs(objective: Objective) -> tuple[Array, float | None]:
 
 def _by_newton(objective: Objective, theta: Array) -> Optimum:
     """The tests that an optimum exists are slow, so they wait until Newton's method struggles."""
-    full_rank = exists = objective.l2 > 0
-    steps, stalls = islice(newton.iterates(objective.evaluate(theta)), tolerances.MAX_STEPS), 0
-    for count, (iterate, step, negligible, ill_conditioned, singular) in enumerate(steps):
-        if ill_conditioned and not full_rank:
-            require_full_rank(objective)
-            full_rank = True
+    exists, stalls = objective.l2 > 0, 0
+    test_rank_once = cache(lambda: None if objective.l2 else require_full_rank(objective))
+    steps = islice(newton.iterates(objective.evaluate(theta), test_rank_once), tolerances.MAX_STEPS)
+    for count, (iterate, step, negligible, singular) in enumerate(steps):
         slow = stalls > tuning.SUSPICIOUS_STALLS or count > tuning.SUSPICIOUS_STEPS
         if (singular or slow) and not exists:
             require_overlap(objective, iterate.theta)
