@@ -25,8 +25,9 @@ def log_probability(scores: Array, y: Array) -> Array:
 
 def error(scores: Array, y: Array) -> Array:
     """The residual of each example and class: 1 if it is that class, or 0, minus p."""
-    own = np.equal(y[:, None], np.arange(scores.shape[1], dtype=y.dtype), order="F")
-    others = softmax(scores) * ~own
+    p, y = softmax(scores), np.asarray(y)
+    own = np.equal(y[:, None], np.arange(p.shape[1], dtype=y.dtype), order="F")
+    others = p * ~own
     return own * others.sum(axis=1, keepdims=True) - others  # 1 - p is the sum of the others
 
 

@@ -50,7 +50,7 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def read_text(path: FilePath, encoding: str | None) -> bytes:
-    """The file's text in UTF-8, which pandas reads fastest. It is not checked if it was so."""
+    """The file's text in UTF-8. What starts as UTF-8 is left for its reader to check."""
     content = read_bytes(path)
     name = encoding or _likeliest_encoding(content)
     if not name or Path(path).suffix.lower() in OTHER_FORMATS:

@@ -112,3 +112,11 @@ def test_bad_input_is_named(call, message):
 def test_the_ones_come_last():
     assert lrlib.add_intercept([[2, 3]]).tolist() == [[2, 3, 1]]
     assert lrlib.add_intercept([2, 3]).tolist() == [[2, 1], [3, 1]]
+
+
+def test_the_checks_return_after_a_fit_that_fails():
+    with pytest.raises(lrlib.SeparationError):
+        lrlib.fit([1, 2, 3, 4], [0, 0, 1, 1])
+    assert lrlib.sigmoid(np.zeros(1, np.float32)).dtype == np.float64
+    with pytest.raises(ValueError, match="NaN"):
+        lrlib.softmax([0, np.nan])
