@@ -9,6 +9,7 @@ import sys
 import zipfile
 import zlib
 from datetime import datetime
+from itertools import filterfalse
 from os import PathLike
 from pathlib import Path
 
@@ -24,6 +25,8 @@ ENCODINGS = [
 ]
 # A few words cannot tell España from Espańa, so a close call goes to the commonest encodings.
 PRIOR: dict[str | None, float] = {"Windows-1252": 1.9, "GB18030": 1.9}
+# Units and fractions, such as °C, µg, m³ and ¾, are not prose. chardet would take m³ for Polish mł.
+SYMBOL = re.compile(r"[°µ][A-Za-z]+|[cd]?m³|[¼½¾]".encode("cp1252"))
 
 FilePath = str | PathLike[str]
 
@@ -76,9 +79,15 @@ def _likeliest_encoding(content: bytes) -> str | None:
     first = None if content.isascii() else re.search(rb"[\x80-\xff]", content)
     start = max(0, first.start() - 100) // 2 * 2 if first else 0
     text = content[start : start + EVIDENCE_BYTES]
-    words = b" ".join(w for w in dict.fromkeys(re.split(rb"[\0-?]+", text)) if not w.isascii())
+    words = [word for word in dict.fromkeys(re.split(rb"[\0-?]+", text)) if not word.isascii()]
+    prose = b" ".join(filterfalse(SYMBOL.fullmatch, words))
     # Only UTF-16 and binary files hold zeros, and chardet knows them by where those fall.
-    guesses = detect_all(text if b"\0" in text else words, True, include_encodings=ENCODINGS)
+    guesses = detect_all(
+        text if b"\0" in text else prose,
+        ignore_threshold=True,
+        include_encodings=ENCODINGS,
+        empty_input_encoding="cp1252" if words else "ascii",
+    )
     return max(guesses, key=lambda g: g["confidence"] * PRIOR.get(g["encoding"], 1))["encoding"]
 
 

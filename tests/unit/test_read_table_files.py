@@ -21,7 +21,9 @@ def test_an_accent_far_down_a_large_file(encoding):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("°F", "cp1252"),
+        *((unit, "cp1252") for unit in ("°F", "°C or °F", "(µg/m³)", "kg/cm³", "m²", "¼ or ¾")),
+        ("(µg/m³) at 20 °C", "utf-8"),
+        ("był młody", "cp1250"),
         ("São João", "cp1252"),
         ("是", "gbk"),
         ("王喆与陳堃", "gbk"),
@@ -65,6 +67,7 @@ def test_national_encodings(encoding, towns):
     [
         *(("gbk", levels.split()) for levels in ("男 女", "是 否", "高 中 低", "合格 不合格")),
         ("shift_jis", ["はい", "いいえ"]),
+        ("shift_jis", ["フランス", "ドイツ", "イタリア"]),
         ("big5", ["台北", "高雄"]),
         ("euc_kr", ["남자", "여자"]),
         ("cp1251", ["да", "нет"]),
