@@ -1,6 +1,7 @@
 """How every figure looks. A class keeps its colour and its marker throughout the book."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,11 @@ THEMED = {
 CLASS_COLORS = (BLUE, ORANGE, GREEN)
 CLASS_MARKERS = ("o", "^", "s")
 
-font_manager.fontManager.addfont(str(FONT_PATH))  # for labels in Chinese, Japanese or Korean
+# For labels in Chinese, Japanese or Korean. matplotlib warns of a family with no bold face, so the
+# regular one stands in: its characters are as wide, and the browser draws the text.
+_fonts = font_manager.fontManager
+_fonts.addfont(str(FONT_PATH))
+_fonts.ttflist += [replace(f, weight="bold") for f in _fonts.ttflist if f.fname == str(FONT_PATH)]
 
 SETTINGS: dict[Any, Any] = {
     "font.family": ["DejaVu Sans", "Noto Sans CJK SC"],

@@ -6,9 +6,12 @@ import subprocess
 import sys
 
 import ipywidgets as widgets
+import matplotlib
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib import font_manager
+from noto_cjk_sans_otc import FONT_PATH
 from scenes import dot_scene, wave_scene
 
 from lrlib.teaching.figures import Play, panels
@@ -16,7 +19,7 @@ from lrlib.teaching.figures.controls import make_controls
 from lrlib.teaching.figures.live import live_widget
 from lrlib.teaching.figures.prerender import to_html
 from lrlib.teaching.figures.scene import Scene
-from lrlib.teaching.style import stacked
+from lrlib.teaching.style import SETTINGS, stacked
 
 
 def test_every_combination_is_stored_and_text_stays_text():
@@ -140,6 +143,16 @@ def test_stacked_examples_never_hide_each_other(examples):
     assert len(set(zip(x, heights, strict=True))) == len(examples)
     assert all(h >= 1 if label else h <= 0 for h, label in zip(heights, y, strict=True))
     assert heights[0] == y[0]
+
+
+@pytest.mark.parametrize("weight", ["normal", "bold"])
+def test_a_title_needs_no_font_from_the_system(caplog, weight):
+    manager = font_manager.FontManager()
+    bundled = (matplotlib.get_data_path(), str(FONT_PATH))
+    manager.ttflist = [f for f in font_manager.fontManager.ttflist if f.fname.startswith(bundled)]
+    for family in SETTINGS["font.family"]:
+        manager.findfont(font_manager.FontProperties([family], weight=weight))
+    assert not caplog.text
 
 
 def test_a_missing_package_names_the_extra():
