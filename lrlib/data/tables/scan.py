@@ -9,7 +9,7 @@ from ...checks import Array
 
 Text = bytes | memoryview
 
-PIECE = 2**18  # bytes, which stay in the cache
+PIECE = 120_000  # bytes. From 128 KiB, each temporary array would be mapped afresh by malloc.
 SPACE, QUOTE, ZERO, LINE_FEED, RETURN = b' "0\n\r'
 
 
