@@ -151,7 +151,7 @@ def test_a_title_needs_no_font_from_the_system(caplog, weight):
     bundled = (matplotlib.get_data_path(), str(FONT_PATH))
     manager.ttflist = [f for f in font_manager.fontManager.ttflist if f.fname.startswith(bundled)]
     for family in SETTINGS["font.family"]:
-        manager.findfont(font_manager.FontProperties([family], weight=weight))
+        manager.findfont(font_manager.FontProperties(family=[family], weight=weight))
     assert not caplog.text
 
 
