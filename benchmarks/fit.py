@@ -29,8 +29,7 @@ Solver = Callable[[Problem, float], Array]  # to weights: a row per class, with 
 
 
 def scikit_learn(solver: str, problem: Problem, tolerance: float) -> Array:
-    C = 1 / problem.l2 if problem.l2 else np.inf
-    model = LogisticRegression(C=C, solver=solver, tol=tolerance, max_iter=10_000)
+    model = LogisticRegression(alpha=problem.l2, solver=solver, tol=tolerance, max_iter=10_000)
     model.fit(problem.X, problem.y)
     return np.column_stack([model.coef_, model.intercept_])
 

@@ -31,7 +31,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> "LogisticRegression":
+    ) -> LogisticRegression:
         if not (isinstance(self.C, Real) and self.C > 0):
             raise ValueError(f"C is {self.C!r}, but it must be above 0.")
         require_aligned(X=X, y=y, sample_weight=sample_weight)

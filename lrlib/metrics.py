@@ -124,4 +124,4 @@ def _sweep(y: ArrayLike, scores: ArrayLike) -> tuple[Array, Array, Array]:
 
 def _share(part: ArrayLike, whole: ArrayLike) -> Array:
     with np.errstate(invalid="ignore"):  # 0 / 0 is rightly NaN
-        return np.divide(part, whole)
+        return np.asarray(part) / whole

@@ -20,7 +20,10 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
       - id: pages
         uses: actions/configure-pages@v6
       - run: make book ARGS=--strict

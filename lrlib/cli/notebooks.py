@@ -21,5 +21,5 @@ def same_page(one: str, other: str) -> bool:
 
     try:
         return one == other or content(one) == content(other)
-    except (ValueError, yaml.YAMLError):  # an edit has broken its metadata
+    except ValueError, yaml.YAMLError:  # an edit has broken its metadata
         return False

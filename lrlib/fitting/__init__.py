@@ -23,7 +23,7 @@ def fit(
 
     `X` is an array, a list of rows or a table with named columns. It needs no column of ones:
     the intercept is added here, and is never penalised. Text columns become indicators. `y`
-    holds two or more classes, with any labels. `l2` is scikit-learn's 1/C. Whole weights count
+    holds two or more classes, with any labels. `l2` is scikit-learn's alpha. Whole weights count
     as repeated rows; fractional ones get sandwich standard errors.
 
     `firth=True` adds Firth's penalty, ½·log det of the information matrix, in place of `l1`

@@ -57,8 +57,8 @@ def _check_levels(
         first = _sources(encoding).index(column)
         codes = features[:, first : first + len(levels) - 1] @ np.arange(1.0, len(levels))
         cells = codes.astype(np.intp) * len(classes) + targets.codes
-        seen = np.bincount(cells, targets.weights, len(levels) * len(classes)) > 0
-        seen = seen.reshape(len(levels), len(classes))
+        totals = np.bincount(cells, targets.weights, len(levels) * len(classes))
+        seen = totals.reshape(len(levels), len(classes)) > 0
         if weightless := [levels[i] for i in np.flatnonzero(~seen.any(axis=1))]:
             raise CollinearityError(
                 f"In column {column!r}, no row of {listed(weightless)} has any weight, so there"

@@ -39,7 +39,7 @@ class Effects:
     reads_later: set[str] = field(default_factory=set)  # by its functions, when they are called
     binds: set[str] = field(default_factory=set)
     always_binds: set[str] = field(default_factory=set)
-    imports: dict[str, "Import"] = field(default_factory=dict)
+    imports: dict[str, Import] = field(default_factory=dict)
     mutates: bool = False  # it may change, in place, a value that it reads
     mutates_later: bool = False  # so may any cell that uses its functions or iterators
     changes_library: bool = False  # such as numpy's print options, or its global seed
@@ -58,7 +58,7 @@ def effects_of(source: str, imported: dict[str, Import]) -> Effects:
         tree = ast.parse(source)
         visitor = _Visitor(imported)
         visitor.visit(tree)
-    except (SyntaxError, ValueError, RecursionError):
+    except SyntaxError, ValueError, RecursionError:
         return Effects(opaque=True)
     visitor.effects.always_binds = visitor.bound
     return visitor.effects

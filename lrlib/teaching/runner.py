@@ -18,7 +18,7 @@ _DELETED = object()
 class _Run:
     source: str
     imports: list[str]
-    after: list["_Run"]
+    after: list[_Run]
     values: dict[str, Any]
     outputs: list[Output]
 

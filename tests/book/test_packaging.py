@@ -1,6 +1,8 @@
 """The wheel, `lrlib-book`, and the direction of imports."""
 
 import ast
+import importlib
+import inspect
 import os
 import shutil
 import subprocess
@@ -53,6 +55,13 @@ def test_importing_lrlib_loads_numpy_alone():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     packages = {name.split(".")[0] for name in loaded} - sys.stdlib_module_names
     assert packages == {"lrlib", "numpy"}
+
+
+@pytest.mark.parametrize("module", ["lrlib", "lrlib.data", "lrlib.metrics"])
+def test_every_public_function_can_show_its_signature(module):
+    functions = inspect.getmembers(importlib.import_module(module), inspect.isfunction)
+    assert functions
+    assert all(str(inspect.signature(function)) for _, function in functions)
 
 
 @pytest.fixture(scope="module")

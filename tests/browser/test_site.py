@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import open_page
 
-AXE = "4.14.1"
+AXE = "4.14.2"
 
 UNTYPESET_TEXT = """() => {
     const article = document.querySelector(".bd-article").cloneNode(true);

@@ -24,7 +24,8 @@ def test_boards_import_with_numpy_alone():
     modules = "lrlib.teaching.boards.digit, lrlib.teaching.boards.playground"
     code = f"import sys; a = {{*sys.modules}}; import {modules}; print(*{{*sys.modules}} - a)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"lrlib", "numpy"}
+    standard = {*sys.stdlib_module_names, "_missing_stdlib_info"}  # which traceback imports
+    assert {name.split(".")[0] for name in loaded} - standard == {"lrlib", "numpy"}
 
 
 @given(arrays(int, (5, 7), elements=st.integers(-1, 5)))

@@ -70,7 +70,7 @@ def test_gradient_of_many_rows(X, y):
 def test_softmax(scores, y):
     powers = [mp.exp(mp.mpf(score)) for score in scores]
     p = [power / sum(powers) for power in powers]
-    assert all(map(close, lrlib.softmax(scores), p))
+    assert all(map(close, lrlib.softmax(scores), p, strict=True))
     assert close(multiclass.log_likelihood(scores[:, None], [[1]], [y]), mp.log(p[y]))
     assert close(multiclass.gradient(scores[:, None], [[1]], [y])[y, 0], 1 - p[y])
     assert close(multiclass.softmax_derivative(scores)[y, y], p[y] * (1 - p[y]))

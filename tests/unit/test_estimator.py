@@ -35,13 +35,14 @@ def test_every_scikit_learn_check_passes():
 def test_a_grid_search_scores_as_scikit_learns_own_does():
     cancer = data.breast_cancer()
 
-    def scores(model):
-        grid = {"logisticregression__C": [0.01, 1, 100]}
+    def scores(model, setting, values):
+        grid = {f"logisticregression__{setting}": values}
         search = GridSearchCV(make_pipeline(StandardScaler(), model), grid, scoring="neg_log_loss")
         return search.fit(cancer.X, cancer.y).cv_results_["mean_test_score"]
 
     theirs = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-10)
-    np.testing.assert_allclose(scores(LogisticRegression()), scores(theirs), rtol=1e-4)
+    ours = scores(LogisticRegression(), "C", [0.01, 1, 100])
+    np.testing.assert_allclose(ours, scores(theirs, "alpha", [100, 1, 0.01]), rtol=1e-4)
 
 
 @pytest.mark.parametrize("labels", [["no", "Yes"], ["b", "C", "a"]])

@@ -59,7 +59,7 @@ def test_the_shuttle_as_r_prints_it():
 def test_ridge_as_scikit_learn_finds_it(shape):
     X, y = simulate(*shape)
     ours = lrlib.fit(X, y, l2=2.5)
-    theirs = LogisticRegression(C=0.4, solver="newton-cg", tol=1e-11).fit(X, y)
+    theirs = LogisticRegression(alpha=2.5, solver="newton-cg", tol=1e-11).fit(X, y)
     assert_allclose(np.atleast_2d(ours.coef), theirs.coef_, atol=2e-5)
     assert_allclose(ours.intercept, theirs.intercept_.squeeze(), atol=2e-5)
 
@@ -98,7 +98,7 @@ def test_lasso_leaves_each_columns_middle_class_at_zero(seed, classes):
 
 def test_lasso_zeros_are_scikit_learns():
     X, y = simulate(200, 12)
-    theirs = LogisticRegression(C=1 / 8, l1_ratio=1, solver="saga", tol=1e-10, max_iter=9999).fit(
+    theirs = LogisticRegression(alpha=8, l1_ratio=1, solver="saga", tol=1e-10, max_iter=9999).fit(
         X, y
     )
     ours = lrlib.fit(X, y, l1=8)

@@ -35,7 +35,8 @@ def test_against_scikit_learn(examples):
     np.testing.assert_allclose(metrics.precision_recall_curve(y, p)[:2], curve[:, -2::-1])
     bins = metrics.calibration_bins(y, p, bins=4)
     np.testing.assert_allclose(
-        [bins.observed, bins.predicted], calibration.calibration_curve(y, p, n_bins=4)
+        [bins.observed, bins.predicted],
+        calibration.calibration_curve(y, p, n_bins=4, strategy="uniform"),
     )
 
 

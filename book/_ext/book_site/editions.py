@@ -72,7 +72,7 @@ def _start(app: Sphinx) -> None:
 
 
 def _finish(
-    build: "subprocess.Popen[bytes]", work: Path, app: Sphinx, error: Exception | None
+    build: subprocess.Popen[bytes], work: Path, app: Sphinx, error: Exception | None
 ) -> None:
     if build.wait() and not error and not failed_cells(app.env):
         log = (work / "build.log").read_text("utf-8", "replace")[-1500:]

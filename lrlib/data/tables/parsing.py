@@ -78,7 +78,7 @@ class TableParser:
         """The cells, as numbers where pandas can be trusted with them, and otherwise as text."""
         try:
             frame = self._read(self._labels)
-        except (pd.errors.ParserError, pd.errors.ParserWarning):
+        except pd.errors.ParserError, pd.errors.ParserWarning:
             frame = None
         used = range(len(self._names))
         changed = (frame is None or self._may_be_ragged(frame)) and self._check_rows()

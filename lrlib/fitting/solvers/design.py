@@ -35,10 +35,10 @@ class Design:
         block[-1] = 1
         return block
 
-    def with_cache(self) -> "Design":
+    def with_cache(self) -> Design:
         return Design(self.X, self.centre, self.spread, self.offset, self.block())
 
-    def as_float32(self) -> "Design":
+    def as_float32(self) -> Design:
         if self.offset < tuning.FLOAT32_OFFSET:  # a plain copy is quicker
             return replace(self, X=self.X.astype(np.float32), centre=self.centre.astype(np.float32))
         X = np.subtract(self.X, self.centre, out=np.empty_like(self.X, np.float32))

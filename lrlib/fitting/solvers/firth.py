@@ -27,7 +27,7 @@ class FirthIterate(Iterate):
         singular = self.factor.shape[1] < self.theta.size
         return -np.inf if singular else super().value - np.linalg.slogdet(self.factor)[1]
 
-    def moved(self, step: Array) -> "FirthIterate":
+    def moved(self, step: Array) -> FirthIterate:
         return _evaluate(self.objective, self.theta + step)
 
 

@@ -4,8 +4,6 @@ The very first step is stretched beforehand. Afterwards, one that is still too s
 by bisection if it was cut back, and by doubling if it was not.
 """
 
-from typing import TypeVar
-
 import numpy as np
 
 from ...checks import Array
@@ -13,10 +11,8 @@ from . import tolerances, tuning
 from .convergence import tolerance
 from .objective import Iterate
 
-AnyIterate = TypeVar("AnyIterate", bound=Iterate)
 
-
-def line_search(
+def line_search[AnyIterate: Iterate](
     start: AnyIterate, step: Array, slope: float, iteration: int
 ) -> tuple[AnyIterate, float]:
     """The next iterate and its step length; or `start` and 0, if rounding hides every rise.

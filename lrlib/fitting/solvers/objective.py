@@ -52,7 +52,7 @@ class Objective:
         theta[:, -1] = self.family.to_free.dot(np.log(self.totals))
         return theta
 
-    def evaluate(self, theta: Array, with_value: bool = False) -> "Iterate":
+    def evaluate(self, theta: Array, with_value: bool = False) -> Iterate:
         if (block := self.design.cached) is None:
             iterate = self._evaluate_in_blocks(theta, with_value)
         else:
@@ -62,7 +62,7 @@ class Objective:
             iterate.gradient[:, :-1] -= self.l2 * theta[:, :-1]
         return iterate
 
-    def _evaluate_in_blocks(self, theta: Array, with_value: bool) -> "Iterate":
+    def _evaluate_in_blocks(self, theta: Array, with_value: bool) -> Iterate:
         """Each block is read for its scores, and then again while it is still in the cache."""
         design, stride, dtype = self.design, self.stride, self.design.X.dtype
         precise = self.precise or design.offset > tolerances.CENTRING_OFFSET
@@ -98,7 +98,7 @@ class Objective:
             return 0.0
         return float((self.l2 / 2 * theta[:, :-1] ** 2 + self.l1 * abs(theta[:, :-1])).sum())
 
-    def subset(self, rows: Array, sampling_weights: Array) -> "Objective":
+    def subset(self, rows: Array, sampling_weights: Array) -> Objective:
         X = self.design.X
         X = X.take(rows, axis=0) if X.flags.c_contiguous else X[rows]  # whichever is quicker
         design = replace(self.design, X=X, cached=None, rarity=None)

@@ -54,13 +54,13 @@ def _block_diagonal(
     at: Iterate, size: int, dtype: DTypeLike, limit: float
 ) -> Preconditioner | None:
     """Without the curvature between different classes."""
-    factors, family = [], at.objective.family
-    for variances in family.variances(at.scores):
+    factors, contrasts = [], at.objective.family.contrasts
+    for variances in at.objective.family.variances(at.scores):
         H = scalar_information(*systematic_sample(at.objective, variances, size), dtype)
         if (factor := by_cholesky(H, limit)) is None:
             return None
         factors.append(factor)
-    return lambda g: family.contrasts.T @ list(map(newton_step, factors, family.contrasts @ g))
+    return lambda g: contrasts.T @ list(map(newton_step, factors, contrasts @ g, strict=True))
 
 
 def _diagonal(at: Iterate) -> Preconditioner | None:

@@ -133,7 +133,7 @@ def _separating_direction(design: Equilibrated) -> Array | None:
     R = qr_triangle(map(design.margins, design.slices))
     to_theta, condition = np.linalg.inv(R), np.linalg.cond(R / np.abs(R).max(axis=0))
     noise = tolerances.CELL_ROUNDING * condition / np.sqrt(len(design.objective.y))
-    target = sum(design.margins(rows).sum(axis=1) for rows in design.slices) @ to_theta
+    target = np.sum([design.margins(rows).sum(axis=1) for rows in design.slices], 0) @ to_theta
     active = candidates = np.zeros((0, len(R)))
     u, residual = np.zeros(0), target
     for _ in range(tolerances.MAX_PIVOTS * (len(R) + 5)):

@@ -122,6 +122,6 @@ def _lone_solution(left: Line, right: Line, unknown: Any) -> CounterExample | No
                     write_out((left, right)[holds[1]].value, point)
                 ):
                     return CounterExample(str(point), *("0" if h else None for h in holds))
-            except (Undecided, Unclear):
+            except Undecided, Unclear:
                 continue
     return None

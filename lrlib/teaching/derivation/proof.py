@@ -77,7 +77,7 @@ def _is_sometimes_nonzero(formula: Any) -> bool:
     for point in points(formula, FRIENDLY):
         try:
             require_sign(enclose(formula, point), "nonzero")
-        except (NoValue, Undecided):
+        except NoValue, Undecided:
             continue
         return True
     return False

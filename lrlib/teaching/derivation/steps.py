@@ -38,7 +38,7 @@ class Derivation:
         self._as_typed = sp.evaluate(False)
         self.lines: list[Any] = []
 
-    def __enter__(self) -> "Derivation":
+    def __enter__(self) -> Derivation:
         self._as_typed.__enter__()
         return self
 

@@ -8,14 +8,14 @@ import sympy as sp
 class ProbabilitySymbol(sp.Symbol):
     """A symbol for a number strictly between 0 and 1."""
 
-    def __new__(cls, name: str, **assumptions: bool) -> "ProbabilitySymbol":
+    def __new__(cls, name: str, **assumptions: bool) -> ProbabilitySymbol:
         return super().__new__(cls, name, **{**assumptions, "positive": True})
 
 
 class LabelSymbol(sp.Symbol):
     """A symbol that is either 0 or 1. A proof tries both."""
 
-    def __new__(cls, name: str, **assumptions: bool) -> "LabelSymbol":
+    def __new__(cls, name: str, **assumptions: bool) -> LabelSymbol:
         return super().__new__(cls, name, **{**assumptions, "real": True})
 
 

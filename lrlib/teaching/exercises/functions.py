@@ -52,7 +52,7 @@ class WriteIt(Exercise):
 
     def _known_slip(self, results: list[Any]) -> str:
         for slip, explanation in self.slips.items():
-            if all(map(self._same, results, self._results(slip))):
+            if all(map(self._same, results, self._results(slip), strict=True)):
                 return explanation
         return ""
 
@@ -69,7 +69,7 @@ class WriteIt(Exercise):
     def _same(self, got: Any, expected: Any) -> bool:
         try:
             got, expected = np.asarray(got, dtype=float), np.asarray(expected, dtype=float)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return isinstance(got, BaseException) and type(got) is type(expected)
         return got.shape == expected.shape and np.allclose(
             got, expected, self._rtol, self._atol, equal_nan=True

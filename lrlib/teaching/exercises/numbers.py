@@ -75,7 +75,7 @@ def _as_number(answer: Any) -> tuple[float, str]:
         return read_number(answer)
     try:
         number = float(answer.item() if hasattr(answer, "item") else answer)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         number = math.nan
     if not math.isfinite(number):
         raise Unreadable(_("The answer is one number, such as 0.25."))

@@ -45,7 +45,7 @@ def read_number(text: str) -> tuple[float, str]:
     formula = read_formula(text, [])
     try:
         value = value_at(Writer(DEFINITIONS).line(formula), Point(0, 0, set(), False))
-    except (Unclear, Undecided):
+    except Unclear, Undecided:
         value = None
     number = float(midpoint(value[0])) if value else math.nan
     if not math.isfinite(number):

@@ -115,15 +115,15 @@ def test_firth_does_not_depend_on_the_units_and_has_intervals(c):
     assert "Wald intervals" in str(c.finite.summary())
 
 
-def test_scikit_learn_has_a_penalty_of_one_over_its_setting(c):
-    assert LogisticRegression().C == 1
-    theirs = LogisticRegression(C=0.25, tol=1e-10).fit(c.column, c.virginica)
+def test_scikit_learn_has_our_ridge_penalty(c):
+    assert LogisticRegression().alpha == 1
+    theirs = LogisticRegression(alpha=4, tol=1e-10).fit(c.column, c.virginica)
     assert theirs.coef_[0] == pytest.approx(lrlib.fit(c.column, c.virginica, l2=4).coef, rel=1e-5)
 
 
 @pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 def test_scikit_learn_with_no_penalty(c):
-    theirs = LogisticRegression(C=np.inf)
+    theirs = LogisticRegression(alpha=0)
     assert theirs.fit(c.column, c.virginica).coef_[0] == pytest.approx(c.model.coef, rel=0.01)
     weight = theirs.fit(c.petal[:, None], c.versicolor).coef_[0, 0]
     says(PAGE, "default tolerance, 10^{{}}, it reports {}", np.log10(theirs.tol), weight)

@@ -64,15 +64,17 @@ def test_the_penalty_of_scikit_learn(page):
         return LogisticRegression(tol=1e-10, **options).fit(page.X, page.y).coef_[0]
 
     assert_allclose(page.default.coef_[0], lrlib.fit(page.X, page.y, l2=1).coef, atol=5e-4)
-    assert_allclose(weights(C=0.1), lrlib.fit(page.X, page.y, l2=10).coef, atol=1e-5)
+    assert_allclose(weights(alpha=10), lrlib.fit(page.X, page.y, l2=10).coef, atol=1e-5)
+    with pytest.warns(FutureWarning, match="deprecated in version 1.10"):
+        assert_allclose(weights(C=0.1), weights(alpha=10))
     doubled = LogisticRegression(tol=1e-10).fit(page.X, page.y, np.full(len(page.y), 2))
-    assert_allclose(doubled.coef_[0], weights(C=2), atol=1e-5)
+    assert_allclose(doubled.coef_[0], weights(alpha=0.5), atol=1e-5)
     assert abs(weights(solver="liblinear") - weights()).max() > 1e-3
 
 
 def test_the_other_traps_of_scikit_learn(page):
     X, y = page.X, page.y
-    early = LogisticRegression(C=np.inf).fit(X, y).coef_[0, 0]
+    early = LogisticRegression(alpha=0).fit(X, y).coef_[0, 0]
     says(PAGE, "the weight of `walk` is {}, and not {}", early, page.ours.coef[0])
     flipped = LogisticRegression().fit(X, np.where(y, "Yes", "no"))
     assert_allclose(flipped.coef_, -page.default.coef_, atol=1e-6)
@@ -110,7 +112,7 @@ def test_each_library_can_be_given_the_same_reference_level(page):
     formula = smf.logit("y ~ C(school, Treatment('none'))", table).fit(disp=False)
     assert_allclose(formula.params, estimates(ours), atol=1e-6)
     dummies = OneHotEncoder(drop=["none"]).fit_transform(table[["school"]])
-    encoded = LogisticRegression(C=np.inf, tol=1e-8).fit(dummies, page.y)
+    encoded = LogisticRegression(alpha=0, tol=1e-8).fit(dummies, page.y)
     assert_allclose(encoded.coef_[0], ours.coef, atol=1e-5)
 
 
@@ -124,7 +126,7 @@ def test_who_notices_separation(page):
         smf.logit(f"{FORMULA} + rare", table).fit(disp=False)
     with warnings.catch_warnings(action="error"):
         glm = binomial_glm(f"{FORMULA} + rare", table)
-        loose, tight = (LogisticRegression(C=np.inf, tol=t).fit(X, page.y) for t in (1e-4, 1e-8))
+        loose, tight = (LogisticRegression(alpha=0, tol=t).fit(X, page.y) for t in (1e-4, 1e-8))
     assert glm.bse["rare"] > glm.params["rare"] > 10
     assert tight.coef_[0, -1] > loose.coef_[0, -1] + 1
 

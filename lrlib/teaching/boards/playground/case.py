@@ -71,7 +71,7 @@ def from_link(link: str) -> Case:
         raise Refusal(_("This link is from another edition of the book, so it was not opened."))
     try:
         case = _read(given) if version == LINK_VERSION else None
-    except (ValueError, KeyError, zlib.error):
+    except ValueError, KeyError, zlib.error:
         case = None
     if case is None:
         raise Refusal(
