@@ -31,7 +31,7 @@ def simulated(rows: int, columns: int, kind: str = "", classes: int = 2, seed: i
     scores *= 1.5 / (scores[:, 1] - scores[:, 0]).std()
     scores[:, 0] += 7 * ("rare events" in kind)
     scores *= 30 if "nearly separated" in kind else 1
-    y = np.argmax(scores + random.gumbel(size=scores.shape), axis=1)
+    y = np.asarray((scores + random.gumbel(size=scores.shape)).argmax(axis=1))
     if "unscaled" in kind:
         X = (X + 3) * np.geomspace(0.01, 1000, columns)
     if "sorted" in kind:
