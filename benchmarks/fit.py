@@ -55,7 +55,7 @@ def glum(problem: Problem, tolerance: float) -> Array:
 def peers(problem: Problem) -> dict[str, Solver]:
     solvers: dict[str, Solver] = {
         f"scikit-learn {name}": partial(scikit_learn, name)
-        for name in ("newton-cg", "lbfgs", "newton-cholesky")
+        for name in ("newton-cg", "lbfgs", "newton-cholesky", "newton-cd", "newton-cd-gram")
     }
     if not problem.l2:  # statsmodels has no ridge for these models
         solvers |= {
